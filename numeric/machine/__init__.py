@@ -1,0 +1,1 @@
+"""General machinery of the fast layer: input checks, batching and extended arithmetic."""

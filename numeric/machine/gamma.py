@@ -1,0 +1,57 @@
+"""The gamma function: its logarithm in twofold arithmetic, and the ratio Γ(z)/Γ(z + ½)."""
+
+import cmath
+import math
+
+import numpy as np
+
+from beltrami.numeric.machine.batch import compiled
+from beltrami.numeric.machine.elementary import LOG_2, LOG_PI, PI, complex_log
+from beltrami.numeric.machine.twofold import Number, exact
+
+LARGE = 10.0
+_BERNOULLI = (1 / 6, -1 / 30, 1 / 42, -1 / 30, 5 / 66, -691 / 2730, 7 / 6, -3617 / 510, 43867 / 798)
+_STIRLING = np.array([b / (2 * k * (2 * k - 1)) for k, b in enumerate(_BERNOULLI, 1)])
+# Stirling's series at z less the one at z + ½, since B_2k(½) = (2^(1−2k) − 1) B_2k.
+_HALF_STEP = _STIRLING * (2 - 2.0 ** (1 - 2 * np.arange(1, len(_STIRLING) + 1)))
+
+
+@compiled
+def _odd_series(coefficients: Number, z: complex) -> complex:
+    """Σ c_k / z^(2k+1)."""
+    w, total = 1 / z, 0j
+    for k in range(len(coefficients) - 1, -1, -1):
+        total = total * (w * w) + coefficients[k]
+    return total * w
+
+
+@compiled
+def log_gamma(z: Number) -> Number:
+    """The principal log Γ(z) for Re z > 0, to 1e-17 plus 1e-30 of its size."""
+    rising, turns, side = exact(1 + 0j), 0.0, math.copysign(1.0, z.hi.imag)
+    while abs(z.hi) < LARGE:
+        before, rising = rising, rising * z
+        # Each factor turns the product less than a quarter turn, always the same way.
+        if side * before.hi.imag >= 0 > side * rising.hi.imag:
+            turns += side
+        z = z + 1.0
+    stirling = (z - 0.5) * complex_log(z) - z + (LOG_2 + LOG_PI) * 0.5
+    value = stirling + _odd_series(_STIRLING, z.hi)
+    return value if rising.hi == 1 else value - complex_log(rising) - PI * (2j * turns)
+
+
+@compiled
+def half_step_ratio(z: Number) -> complex:
+    """Γ(z)/Γ(z + ½) in the whole plane, and NaN at its poles."""
+    w, factor = complex(z.hi), 1 + 0j
+    if w.real <= 0:
+        # Reflect: the ratio at z is cot(πz) times the ratio at ½ − z.
+        halves = np.rint(2 * w.real)
+        tangent = cmath.tan(math.pi * (z - halves / 2).hi)
+        if halves % 2 == 0 and tangent == 0:
+            return complex(math.nan, math.nan)
+        w, factor = 0.5 - w, 1 / tangent if halves % 2 == 0 else -tangent
+    above, below = 1 + 0j, 1 + 0j
+    while abs(w) < LARGE:
+        above, below, w = above * (w + 0.5), below * w, w + 1
+    return factor * above / below * cmath.exp(_odd_series(_HALF_STEP, w)) / cmath.sqrt(w)
