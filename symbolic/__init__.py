@@ -1,0 +1,5 @@
+"""The exact layer: Wirtinger calculus, a zero test, geometry from a metric, and closed forms."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

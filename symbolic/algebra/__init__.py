@@ -1,0 +1,1 @@
+"""Exact arithmetic in a field of functions, which is where zero is decided."""

@@ -1,0 +1,221 @@
+"""The field of functions: rational functions of variables, their conjugates and further atoms.
+
+An atom, such as log(1 − z), is one more generator. Treating it as independent can miss a zero but
+cannot invent one. Exponentials and logarithms are first split as far as is valid on the whole
+domain, so that most identities among them become rational.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
+
+import sympy as sp
+from flint import fmpq
+from sympy import Expr
+
+from beltrami.errors import BeltramiError
+from beltrami.symbolic.algebra.factored import Element, Ring
+from beltrami.symbolic.algebra.signs import Signs
+from beltrami.symbolic.domain import Disc, Where, domain_of
+from beltrami.symbolic.notation import D
+
+# Meromorphic, and real on the real axis: conj f(z) = f(conj z) everywhere.
+REFLECTIVE = (sp.gamma, sp.polygamma, sp.zeta, sp.erf, sp.erfc)
+REAL_CONSTANTS = (sp.pi, sp.EulerGamma, sp.Catalan)
+
+
+class UnsupportedError(BeltramiError):
+    """The exact methods cannot handle this. That says nothing about its truth."""
+
+
+@dataclass(frozen=True, eq=False)
+class Atom:
+    """What a generator stands for: a variable or constant, or a function of elements."""
+
+    head: Any
+    arguments: tuple[Element, ...] = ()
+    # For an arbitrary function, the variables by which it has been differentiated.
+    derivatives: tuple[int, ...] = ()
+
+
+class Field(Ring):
+    def __init__(self, where: Where) -> None:
+        super().__init__()
+        self.where = where
+        self.atoms: list[Atom] = []
+        self.signs = Signs(self)
+        self._numbers: dict[Hashable, Element] = {}
+        self._conjugates: dict[int, Element] = {}
+        self._meanings: dict[int, Expr] = {}
+
+    def atom(self, head: Any, *arguments: Element, derivatives: tuple[int, ...] = ()) -> Element:
+        arguments = tuple(a.collected() for a in arguments)
+        key = (head, derivatives, *(a.key for a in arguments))
+        if key not in self._numbers:
+            g = self.new_generator()
+            self.atoms.append(Atom(head, arguments, derivatives))
+            self._numbers[key] = self.generator(g)
+            if head is sp.I:
+                self.relations[g] = self.variable(g) ** 2 + 1
+        return self._numbers[key]
+
+    def as_generator(self, element: Element) -> int | None:
+        generators = element.generators
+        g = next(iter(generators), None)
+        return g if g is not None and element.terms == self.generator(g).terms else None
+
+    def depends_on(self, g: int, x: int) -> bool:
+        atom = self.atoms[g]
+        inner = (h for a in atom.arguments for h in a.generators)
+        return g == x or hasattr(atom.head, "template") or any(self.depends_on(h, x) for h in inner)
+
+    def summands(self, element: Element) -> list[Element]:
+        """The terms of the numerator, multiplied out, each over its denominator."""
+        parts = []
+        for monomial, c in element.terms.items():
+            above = Element(self, {frozenset(p for p in monomial if p[1] > 0): c}).expanded()
+            below = Element(self, {frozenset(p for p in monomial if p[1] < 0): fmpq(1)})
+            for powers, d in above.terms():
+                parts.append(self.factorise(self.context.term(d, powers)) * below)
+        return [Element(self, {m: c}) for m, c in self.sum(parts).terms.items()]
+
+    def exp(self, element: Element) -> Element:
+        factors = []
+        for term in self.summands(element):
+            ((monomial, c),) = term.terms.items()
+            unit = Element(self, {monomial: fmpq(1)})
+            factors.append(self._exp(unit, int(c.denominator)) ** int(c.numerator))
+        return self.product(factors)
+
+    def _exp(self, unit: Element, q: int) -> Element:
+        """exp(unit/q), which is a q-th root of exp(unit)."""
+        g = self.as_generator(unit)
+        if q == 1 and g is not None and self.atoms[g].head is sp.log:
+            return self.atoms[g].arguments[0]
+        if q <= 2 and self._is_half_turn(unit):
+            return self.atom(sp.I) ** (2 // q)
+        power = self._exp(unit, 1) if q > 1 else None
+        root = self.atom(sp.exp, unit * self.constant(fmpq(1, q)))
+        (g,) = root.generators
+        if power is not None and power.is_polynomial and g not in self.relations:
+            self.relations[g] = self.variable(g) ** q - power.expanded()
+        return root
+
+    def _is_half_turn(self, angle: Element) -> bool:
+        heads = {self.atoms[g].head for g in angle.generators}
+        return heads == {sp.I, sp.pi} and self.meaning(angle) == sp.I * sp.pi
+
+    def log(self, element: Element) -> Element:
+        """The principal logarithm. Only factors that are never negative may be split off."""
+        element = element.collected()
+        if not element.terms:
+            raise ZeroDivisionError("a logarithm is taken of zero")
+        self.divisors |= element.factors
+        parts, rest = self.signs.split(element)
+        ((monomial, c),) = rest.terms.items()
+        logs = [self.constant(k) * self._log(part) for part, k in parts]
+        for n, direction in ((abs(c.numerator), 1), (c.denominator, -1)):
+            for prime, k in n.factor_smooth(20):
+                logs.append(self.constant(direction * k) * self._log(self.constant(prime)))
+        if monomial:
+            logs.append(self.atom(sp.log, rest * self.constant(1 / abs(c))))
+        elif c < 0:
+            logs.append(self.atom(sp.I) * self.atom(sp.pi))
+        return self.sum(logs)
+
+    def _log(self, positive: Element) -> Element:
+        g = self.as_generator(positive)
+        if g is not None and self.atoms[g].head is sp.exp:
+            (exponent,) = self.atoms[g].arguments
+            if self.is_real(exponent):
+                return exponent
+        return self.atom(sp.log, positive)
+
+    def power(self, base: Element, exponent: Element) -> Element:
+        """The principal power exp(exponent · log base)."""
+        n = exponent.collected().rational
+        if n is not None and n.denominator == 1:
+            return base ** int(n.numerator)
+        if n is not None and n > 0 and not base.collected().terms:
+            return self.constant(0)
+        return self.exp(exponent * self.log(base))
+
+    def is_real(self, element: Element) -> bool:
+        return not (element - self.conjugate(element)).collected().terms
+
+    def conjugate(self, element: Element) -> Element:
+        return element.map_factors(self._conjugate_factor)
+
+    def _conjugate_factor(self, f: int) -> Element:
+        if f not in self._conjugates:
+            images = {g: self._conjugate_atom(g) for g in self.degrees[f]}
+            if all(self.as_generator(image) == g for g, image in images.items()):
+                self._conjugates[f] = self.factor(f)
+            else:
+                self._conjugates[f] = self.evaluate(f, images)
+        return self._conjugates[f]
+
+    def evaluate(self, f: int, images: dict[int, Element]) -> Element:
+        """A factor with each generator replaced by its image."""
+        return self.sum(
+            self.product([self.constant(c), *(images[g] ** k for g, k in powers.items())])
+            for powers, c in self.monomials(f)
+        ).collected()
+
+    def _conjugate_atom(self, g: int) -> Element:
+        atom, itself = self.atoms[g], self.generator(g)
+        head, arguments = atom.head, atom.arguments
+        if head is sp.I:
+            return -itself
+        if head is sp.conjugate:
+            return arguments[0]
+        if head is sp.exp:
+            return self.exp(self.conjugate(arguments[0]))
+        if head is sp.log and self.signs.avoids_cut(arguments[0]):
+            return self.log(self.conjugate(arguments[0]))
+        if head in REFLECTIVE:
+            return self.atom(head, *map(self.conjugate, arguments))
+        if isinstance(head, sp.Symbol | sp.Indexed):
+            is_real = not isinstance(domain_of(head, self.where), Disc)
+        else:
+            is_real = head in REAL_CONSTANTS
+        return itself if is_real else self.atom(sp.conjugate, itself)
+
+    def meaning(self, element: Element) -> Expr:
+        """The element as a SymPy expression, factored as it is here."""
+        return sp.Add(*(self._term(monomial, c) for monomial, c in element.terms.items()))
+
+    def _term(self, monomial: frozenset[tuple[int, int]], c: fmpq) -> Expr:
+        coefficient, factors = _rational(c), []
+        for f, k in monomial:
+            if f not in self._meanings:
+                self._meanings[f] = sp.Add(
+                    *(
+                        sp.Mul(_rational(d), *(self.atom_meaning(g) ** n for g, n in powers.items()))
+                        for powers, d in self.monomials(f)
+                    )
+                )
+            content, factor = self._meanings[f].primitive()
+            # People write 1 − z, and a − b.
+            first = factor.as_coeff_Add()[0] or factor.as_ordered_terms()[0]
+            if first.could_extract_minus_sign():
+                content, factor = -content, -factor
+            coefficient *= content**k
+            factors.append(factor**k)
+        product = sp.Mul(*factors)
+        keep = product.is_Add and abs(coefficient) != 1
+        return sp.Mul(coefficient, product, evaluate=False) if keep else coefficient * product
+
+    def atom_meaning(self, g: int) -> Expr:
+        atom = self.atoms[g]
+        if hasattr(atom.head, "template"):
+            value = atom.head(*map(self.meaning, atom.arguments))
+            return reduce(D, map(self.atom_meaning, atom.derivatives), value)
+        return atom.head(*map(self.meaning, atom.arguments)) if atom.arguments else atom.head
+
+
+def _rational(c: fmpq) -> Expr:
+    return sp.Rational(int(c.numerator), int(c.denominator))

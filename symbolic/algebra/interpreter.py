@@ -1,0 +1,230 @@
+"""The value of a SymPy expression in the field of functions."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from functools import cache
+from typing import Any
+
+import sympy as sp
+from flint import fmpq
+from sympy import Expr
+
+from beltrami.symbolic import notation
+from beltrami.symbolic.algebra import matrices
+from beltrami.symbolic.algebra.circle import Circle
+from beltrami.symbolic.algebra.derivation import Derivation
+from beltrami.symbolic.algebra.factored import Element
+from beltrami.symbolic.algebra.field import Field, UnsupportedError
+from beltrami.symbolic.algebra.functions import HOLOMORPHIC, rewritten
+from beltrami.symbolic.domain import Where
+
+# Values of indices, sizes and the parameters of definitions.
+Scope = Mapping[Expr, int | Element]
+
+COLLECT_BELOW = math.log(200)
+MAX_TERMS = 10**6
+
+
+@cache
+def _free(e: Expr) -> tuple[Expr, ...]:
+    return tuple(e.free_symbols)
+
+
+class Interpreter:
+    """Evaluates expressions on one domain, at fixed sizes. `opaque` symbols are not unfolded."""
+
+    def __init__(
+        self,
+        where: Where,
+        sizes: Mapping[Expr, int] | None = None,
+        assume: Sequence[Expr] = (),
+        opaque: Collection[type] = (),
+    ) -> None:
+        self.field, self.sizes, self.opaque = Field(where), dict(sizes or {}), opaque
+        self._memory: dict[Hashable, Any] = {}
+        for relation in assume:
+            self._assume(relation)
+
+    def __call__(self, e: Expr, scope: Scope | None = None) -> Element:
+        scope = self.sizes if scope is None else scope
+        if e.is_Symbol:
+            value = scope.get(e)
+            if value is None:
+                return self.field.atom(e)
+            return value if isinstance(value, Element) else self.field.constant(value)
+        if e.is_Rational:
+            return self.field.constant(fmpq(int(e.p), int(e.q)))
+        return self._remember(e, scope, lambda: self._evaluate(e, scope))  # type: ignore[no-any-return]
+
+    def _remember(self, e: Expr, scope: Scope, compute: Any, *extra: Hashable) -> Any:
+        values = (scope.get(x) for x in _free(e))
+        key = (e, *extra, *(v.key if isinstance(v, Element) else v for v in values))
+        if key not in self._memory:
+            self._memory[key] = compute()
+        return self._memory[key]
+
+    def integer(self, e: Expr, scope: Scope) -> int:
+        value = scope.get(e) if e.is_Symbol else None
+        if isinstance(value, int):
+            return value
+        n = self(e, scope).collected().rational
+        if n is None or n.denominator != 1:
+            raise UnsupportedError(f"{e} is not a known integer")
+        return int(n.numerator)
+
+    def _assume(self, relation: Expr) -> None:
+        """Learn signs from an inequality. One that teaches nothing is safely ignored."""
+        if not isinstance(relation, sp.Lt | sp.Le | sp.Gt | sp.Ge):
+            return
+        strict, small, large = isinstance(relation, sp.Lt | sp.Gt), relation.lts, relation.gts
+        consequences = [large - small]
+        if isinstance(small, sp.Abs):
+            (inner,) = small.args
+            consequences = [large, large - inner, large + inner] if inner.is_real else [large]
+            consequences.append(large**2 - small**2)
+        for consequence in consequences:
+            try:
+                self.field.signs.assume_positive(self(consequence), strict=strict)
+            except UnsupportedError:
+                continue
+
+    def _evaluate(self, e: Expr, scope: Scope) -> Element:
+        field, args = self.field, e.args
+        if e is sp.I or isinstance(e, sp.NumberSymbol):
+            return field.exp(field.constant(1)) if e is sp.E else field.atom(e)
+        if isinstance(e, sp.Indexed):
+            return field.atom(e.base[tuple(self.integer(k, scope) for k in e.indices)])
+        if e.is_Add:
+            total = field.sum(self(a, scope) for a in args)
+            return total.collected() if total.expansion_cost() < COLLECT_BELOW else total
+        if e.is_Mul:
+            return field.product(sorted((self(a, scope) for a in args), key=lambda x: len(x.terms)))
+        if isinstance(e, sp.exp):
+            return field.exp(self(args[0], scope))
+        if (other := rewritten(e)) is not None:
+            return self(other, scope)
+        if e.is_Pow:
+            return field.power(self(args[0], scope), self(args[1], scope))
+        if isinstance(e, sp.log):
+            return field.log(self(args[0], scope))
+        if isinstance(e, sp.conjugate):
+            return field.conjugate(self(args[0], scope))
+        if isinstance(e, sp.Sum):
+            return field.sum(self(e.function, inner) for inner in self._ranges(e.limits, scope))
+        if isinstance(e, sp.Product):
+            scopes = self._ranges(e.limits, scope)
+            return field.product(self(e.function, inner).collected() for inner in scopes)
+        if isinstance(e, sp.Piecewise):
+            return self._case(e, scope)
+        if isinstance(e, sp.KroneckerDelta):
+            return field.constant(int(self.integer(args[0], scope) == self.integer(args[1], scope)))
+        if isinstance(e, sp.Integral):
+            return self._integral(e, scope)
+        if isinstance(e, notation.Notation):
+            return self._notation(e, scope)
+        if isinstance(e, HOLOMORPHIC):
+            return self._function(e.func, [self(a, scope) for a in args])
+        raise UnsupportedError(f"no exact method for {type(e).__name__}")
+
+    def _ranges(self, limits: Sequence[Any], scope: Scope) -> Iterator[Scope]:
+        if not limits:
+            yield scope
+            return
+        index, low, high = limits[-1]
+        first, last = self.integer(low, scope), self.integer(high, scope)
+        if not -1 <= last - first <= MAX_TERMS:
+            raise UnsupportedError(f"the range from {first} to {last} is reversed or too long")
+        for k in range(first, last + 1):
+            yield from self._ranges(limits[:-1], {**scope, index: k})
+
+    def _case(self, e: Expr, scope: Scope) -> Element:
+        for value, condition in e.args:
+            known = {x: sp.Integer(self.integer(x, scope)) for x in _free(condition)}
+            if condition.xreplace(known):
+                return self(value, scope)
+        raise UnsupportedError("no case of a piecewise definition applies")
+
+    def _function(self, head: Any, arguments: list[Element]) -> Element:
+        """A special function: an atom, once SymPy has evaluated or shifted what it can."""
+        field = self.field
+        plain = head(*(sp.expand_mul(field.meaning(a.collected())) for a in arguments))
+        simpler = sp.expand_func(plain)
+        if simpler.func is head and plain.func is head and simpler == plain:
+            return field.atom(head, *(self(a) for a in plain.args))
+        return self(simpler)
+
+    def _partial(self, head: Any, k: int, arguments: tuple[Element, ...]) -> Element:
+        slope = head(*map(self.field.meaning, arguments), evaluate=False)
+        try:
+            return self(slope.fdiff(k + 1))
+        except sp.core.function.ArgumentIndexError:
+            raise UnsupportedError(f"no derivative of {head} by argument {k + 1}") from None
+
+    def _integral(self, e: Expr, scope: Scope) -> Element:
+        *inner, (x, *ends) = e.limits
+        if len(ends) != 2 or ends[1] - ends[0] != 2 * sp.pi or not x.is_real or not ends[0].is_real:
+            raise UnsupportedError("no exact method for an integral that is not over the circle")
+        # A variable of its own, so that a domain or an assumption on x outside cannot leak in.
+        angle = self.field.atom(sp.Dummy("angle", real=True))
+        integrand = sp.Integral(e.function, *inner) if inner else e.function
+        mean = Circle(self.field, angle).mean(self(integrand, {**scope, x: angle}))
+        return mean * self(2 * sp.pi)
+
+    def _notation(self, e: Expr, scope: Scope) -> Element:
+        field, args = self.field, e.args
+        if isinstance(e, notation.Named):
+            values = [self(a, scope) for a in args]
+            if e.body is None or type(e) in self.opaque:
+                return field.atom(type(e), *values)
+            return self(e.body, self.sizes | dict(zip(e.parameters, values, strict=True)))
+        if isinstance(e, notation.Pick):
+            if not 1 <= (k := self.integer(args[0], scope)) < len(args):
+                raise UnsupportedError(f"there is no option {k}")
+            return self(args[k], scope)
+        if isinstance(e, notation.Mean):
+            if notation.omega in field.where:
+                raise UnsupportedError("a mean over ω is taken, so ω cannot have a domain")
+            circle = self._remember(sp.pi, scope, lambda: Circle(field, self(notation.omega)), "○")
+            mean = circle.mean(self(args[0], scope))
+            return mean.collected() if mean.expansion_cost() < COLLECT_BELOW else mean  # type: ignore[no-any-return]
+        if isinstance(e, notation.D):
+            return self._derive(args[0], [(sp.S.One, args[1], scope)], scope)
+        if isinstance(e, notation.Along):
+            f, arrow, n = args
+            scopes = self._ranges([(arrow.variables[0], sp.S.One, n)], scope)
+            return self._derive(f, [(*arrow.expr, inner) for inner in scopes], scope)
+        if isinstance(e, notation.Det):
+            return matrices.determinant(field, self._matrix(*args, scope))
+        if isinstance(e, notation.Inverse):
+            entry, size = args[:2]
+            n, a, b = (self.integer(k, scope) for k in args[1:])
+            if not 1 <= min(a, b) <= max(a, b) <= n:
+                raise UnsupportedError(f"an {n} x {n} matrix has no entry {a}, {b}")
+            compute = lambda: matrices.inverse(field, self._matrix(entry, size, scope))  # noqa: E731
+            return self._remember(entry, scope, compute, n)[a - 1][b - 1]  # type: ignore[no-any-return]
+        raise UnsupportedError(f"no exact method for {type(e).__name__}")
+
+    def _matrix(self, entry: Expr, size: Expr, scope: Scope) -> matrices.Matrix:
+        (i, j), n = entry.variables, range(1, self.integer(size, scope) + 1)
+        return [[self(entry.expr, {**scope, i: a, j: b}) for b in n] for a in n]
+
+    def _derive(self, f: Expr, arrows: list[tuple[Any, ...]], scope: Scope) -> Element:
+        field = self.field
+        velocity: dict[int, Element] = {}
+        for speed, variable, inner in arrows:
+            x = field.as_generator(self(variable, inner))
+            if x is None or not isinstance(_unbarred(field.atom_meaning(x)), sp.Symbol | sp.Indexed):
+                raise UnsupportedError(f"cannot differentiate by {variable}")
+            velocity[x] = velocity.get(x, field.constant(0)) + self(speed, inner)
+        key = frozenset((x, v.key) for x, v in velocity.items())
+        derive = self._memory.setdefault(key, Derivation(field, velocity, self._partial))
+        if isinstance(f, sp.log):  # no branch has to be chosen
+            inside = self(f.args[0], scope).collected()
+            return derive(inside) / inside  # type: ignore[no-any-return]
+        return derive(self(f, scope))  # type: ignore[no-any-return]
+
+
+def _unbarred(variable: Expr) -> Expr:
+    return variable.args[0] if isinstance(variable, sp.conjugate) else variable

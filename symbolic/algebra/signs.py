@@ -1,0 +1,231 @@
+"""Certificates of sign on a domain. Where none is found, the sign is simply not known."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, NamedTuple
+
+import sympy as sp
+from flint import fmpq, fmpq_mpoly_ctx
+
+from beltrami.symbolic.algebra.factored import Element
+from beltrami.symbolic.domain import Disc, Integers, Reals, domain_of
+
+if TYPE_CHECKING:
+    from beltrami.symbolic.algebra.field import Field
+
+LONGEST = 400
+
+
+class Sign(NamedTuple):
+    """+1 for ≥ 0 or −1 for ≤ 0 on the whole domain; `strict` if also never 0."""
+
+    direction: int
+    strict: bool
+
+
+class Range(NamedTuple):
+    """An interval, with None for an infinite end. It is open unless `closed`."""
+
+    low: fmpq | None
+    high: fmpq | None
+    closed: bool = False
+
+
+def _outward(end: sp.Expr, direction: int) -> fmpq | None:
+    if end.is_infinite:
+        return None
+    if not end.is_Rational:
+        end = sp.Rational(sp.floor(end * 10**12) + (direction > 0), 10**12)
+    return fmpq(int(end.p), int(end.q))
+
+
+class Signs:
+    def __init__(self, field: Field) -> None:
+        self.field = field
+        self._known: dict[int, Sign | None] = {}
+
+    def assume_positive(self, element: Element, *, strict: bool) -> None:
+        """Take element > 0, or ≥ 0, as given. It is usable if one factor's sign is left open."""
+        parts, rest = self.split(element.collected())
+        for monomial, c in rest.terms.items():
+            if len(monomial) == 1 and (strict or all(self._strict(part) for part, _ in parts)):
+                ((f, k),) = monomial
+                if k % 2 and self.field.is_real(self.field.factor(f)):
+                    self._known[f] = Sign(1 if c > 0 else -1, strict)
+
+    def of(self, element: Element) -> Sign | None:
+        """The sign of an element wherever it is defined."""
+        parts, rest = self.split(element.collected())
+        c = rest.rational
+        if c is None:
+            return None
+        strict = c != 0 and all(k < 0 or self._strict(part) for part, k in parts)
+        return Sign(-1 if c < 0 else 1, strict)
+
+    def never_zero(self, f: int) -> bool:
+        sign, g = self._factor(f), self.field.as_generator(self.field.factor(f))
+        if g is not None and self.field.atoms[g].head in (sp.exp, sp.I):
+            return all(self._finite_log(a) for a in self.field.atoms[g].arguments)
+        return bool(sign and sign.strict) or self._dominant(f) is not None
+
+    def _finite_log(self, exponent: Element) -> bool:
+        """Whether exp(exponent) is no root of something that may vanish."""
+        atoms = (self.field.atoms[g] for g in exponent.generators)
+        return all(self._strict(a.arguments[0]) for a in atoms if a.head is sp.log)
+
+    def _strict(self, part: Element) -> bool:
+        return all(self.never_zero(f) for f in part.factors)
+
+    def split(self, product: Element) -> tuple[list[tuple[Element, int]], Element]:
+        """A single product as powers of parts that are never negative, and what is left."""
+        field, parts = self.field, []
+        for f in sorted(product.factors, key=lambda f: -field.weights[f]):
+            exponents = dict(next(iter(product.terms)))
+            k, factor = exponents.get(f, 0), field.factor(f)
+            if not k:
+                continue
+            if sign := self._factor(f):
+                part = factor * field.constant(sign.direction)
+            else:
+                # |f|², if the conjugate of f is there as well.
+                part = factor * field.conjugate(factor)
+                needed = [(g, n) for g, n in next(iter(part.terms)) if field.weights[g] or n > 0]
+                way = 1 if k > 0 else -1
+                k = way * min((way * exponents.get(g, 0) // n for g, n in needed), default=0)
+                if k * way <= 0:
+                    continue
+            if any(field.atoms[g].head is not sp.I for g in part.generators):  # as |i|² = 1
+                parts.append((part, k))
+            ((monomial, c),) = part.terms.items()
+            product *= Element(field, {frozenset((g, -n * k) for g, n in monomial): c**-k})
+        return parts, product
+
+    def avoids_cut(self, product: Element) -> bool:
+        """Whether a single product is never a negative number."""
+        _, rest = self.split(product)
+        for monomial, c in rest.terms.items():
+            if len(monomial) > 1:
+                # A factor with a dominant term, over that term, lies to the right of 0.
+                f = max(rest.factors, key=lambda f: self.field.weights[f])
+                lead = self._dominant(f)
+                ratio = None if lead is None else (rest * lead / self.field.factor(f)).rational
+                return ratio is not None and ratio > 0
+            for f, k in monomial:
+                lead = self._dominant(f)
+                value = None if lead is None else lead.rational
+                return value is not None and abs(k) == 1 and c * value > 0
+            return bool(c > 0)
+        return False
+
+    def _factor(self, f: int) -> Sign | None:
+        if f not in self._known:
+            field, self._known[f] = self.field, None
+            if len(field.factors[f]) <= LONGEST and field.is_real(field.factor(f)):
+                lead = self._dominant(f)
+                value = None if lead is None else lead.rational
+                self._known[f] = Sign(1 if value > 0 else -1, True) if value else self._polya(f)
+        return self._known[f]
+
+    def _dominant(self, f: int) -> Element | None:
+        """A term of constant modulus that outweighs all the others, by the triangle inequality."""
+        field, sizes = self.field, []
+        if len(field.factors[f]) > LONGEST:
+            return None
+        for powers, c in field.monomials(f):
+            bounds = [(self._modulus(g), k) for g, k in powers.items()]
+            if any(bound is None for bound, _ in bounds):
+                return None
+            size = math.prod((bound[0] ** k for bound, k in bounds if bound), start=abs(c))
+            sizes.append((size, all(bound[1] for bound, _ in bounds if bound), powers, c))
+        sizes.sort(key=lambda term: term[:2])
+        size, constant, powers, c = sizes.pop()
+        others = sum(term[0] for term in sizes)
+        # A bound that is not constant belongs to an open domain, and is never reached.
+        if constant and (size > others or (size == others and not all(t[1] for t in sizes))):
+            factors = (field.generator(g) ** k for g, k in powers.items())
+            return field.product([field.constant(c), *factors])
+        return None
+
+    def _modulus(self, g: int) -> tuple[fmpq, bool] | None:
+        """(r, True) if |g| = r throughout, or (r, False) if |g| < r."""
+        field, atom = self.field, self.field.atoms[g]
+        if atom.head is sp.I:
+            return fmpq(1), True
+        if atom.head is sp.exp:
+            (exponent,) = atom.arguments
+            if not (exponent + field.conjugate(exponent)).collected().terms:
+                return fmpq(1), True
+        if (disc := self._disc(g)) is not None:
+            radius = _outward(disc.radius, 1)
+            return None if radius is None else (radius, False)
+        span = self._range(g)
+        if span is None or span.low is None or span.high is None or span.closed:
+            return None
+        return max(abs(span.low), abs(span.high)), False
+
+    def _disc(self, g: int) -> Disc | None:
+        atom = self.field.atoms[g]
+        if atom.head is sp.conjugate:
+            inner = self.field.as_generator(atom.arguments[0])
+            return None if inner is None else self._disc(inner)
+        if isinstance(atom.head, sp.Symbol | sp.Indexed):
+            domain = domain_of(atom.head, self.field.where)
+            return domain if isinstance(domain, Disc) else None
+        return None
+
+    def _range(self, g: int) -> Range | None:
+        """Where a real generator lies."""
+        atom = self.field.atoms[g]
+        if atom.head is sp.exp and self.field.is_real(atom.arguments[0]):
+            return Range(fmpq(0), None, closed=not self._finite_log(atom.arguments[0]))
+        if isinstance(atom.head, sp.NumberSymbol):
+            return Range(_outward(atom.head, -1), _outward(atom.head, 1))
+        if not isinstance(atom.head, sp.Symbol | sp.Indexed):
+            return None
+        domain = domain_of(atom.head, self.field.where)
+        if isinstance(domain, Reals):
+            return Range(_outward(domain.low, -1), _outward(domain.high, 1))
+        if isinstance(domain, Integers):
+            return Range(fmpq(domain.low), None, closed=True)
+        return None
+
+    def _polya(self, f: int) -> Sign | None:
+        """Map each variable's range onto t > 0, and see whether all coefficients have one sign.
+
+        The variables are the real generators, and |z|² or x² where only those occur.
+        """
+        field, terms = self.field, self.field.monomials(f)
+        spans: dict[int, tuple[Range, int]] = {}
+        for g in field.degrees[f]:
+            if (disc := self._disc(g)) is not None:
+                (partner,) = field.conjugate(field.generator(g)).generators
+                if any(powers.get(g) != powers.get(partner) for powers, _ in terms):
+                    return None
+                if g < partner:
+                    spans[g] = Range(fmpq(0), _outward(disc.radius**2, 1), closed=True), 1
+            elif (span := self._range(g)) is None:
+                return None
+            elif span.low is None and span.high is None:
+                if any(powers.get(g, 0) % 2 for powers, _ in terms):
+                    return None
+                spans[g] = Range(fmpq(0), None, closed=True), 2
+            else:
+                spans[g] = span, 1
+        context = fmpq_mpoly_ctx.get(("t", len(spans)), "lex")
+        total = context.constant(0)
+        for powers, c in terms:
+            term = context.constant(c)
+            for t, (g, ((low, high, _), step)) in zip(context.gens(), spans.items(), strict=True):
+                k, degree = powers.get(g, 0) // step, field.degrees[f][g] // step
+                if low is None or high is None:
+                    term *= (high - t if low is None else low + t) ** k
+                else:
+                    term *= (low + high * t) ** k * (1 + t) ** (degree - k)
+            total += term
+        directions = {1 if c > 0 else -1 for c in total.coeffs()}
+        if len(directions) != 1:
+            return None
+        closed = [k for k, (span, _) in enumerate(spans.values()) if span.closed]
+        strict = any(not any(powers[k] for k in closed) for powers in total.monoms())
+        return Sign(directions.pop(), strict)

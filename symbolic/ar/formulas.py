@@ -1,0 +1,173 @@
+"""Closed forms for complex autoregressive processes, in symbols or exact numbers."""
+
+from collections import Counter
+from itertools import combinations
+from typing import Any
+
+import sympy as sp
+from sympy import Abs, Expr, I, conjugate, log, pi
+
+from beltrami import errors
+from beltrami.symbolic.arguments import in_disc, real, require, vector
+
+
+def _abs2(z: Expr) -> Expr:
+    return sp.expand(z * conjugate(z)) if z.is_number and z.is_algebraic else Abs(z) ** 2
+
+
+def _tidy(z: Expr) -> Expr:
+    """A complex rational as x + iy, so that products of them stay short."""
+    return sp.expand_complex(z) if z.is_number else z
+
+
+def _phi(xi: list[Expr]) -> Expr:
+    pairs = (_abs2(1 - a * conjugate(b)) for a, b in combinations(xi, 2))
+    return sp.Mul(*(1 - _abs2(a) for a in xi), *pairs)
+
+
+def _discriminant(xi: list[Expr]) -> Expr:
+    return sp.Mul(*(_abs2(a - b) for a, b in combinations(xi, 2)))
+
+
+def fisher_metric(roots: Any) -> sp.Matrix:
+    """The matrix g[i, j] = 1/(1 − ξᵢξ̄ⱼ), with Fisher's constant 1/2π.
+
+    >>> fisher_metric([sp.Rational(1, 2)])
+    Matrix([[4/3]])
+    """
+    xi = in_disc("roots", roots)
+    return sp.Matrix(len(xi), len(xi), lambda i, j: _tidy(1 / (1 - xi[i] * conjugate(xi[j]))))
+
+
+def log_phi(roots: Any) -> Expr:
+    """log φ, where φ = ∏ᵢⱼ (1 − ξᵢξ̄ⱼ).
+
+    >>> log_phi(sp.symbols("a,"))
+    log(1 - Abs(a)**2)
+    """
+    return log(_phi(in_disc("roots", roots)))
+
+
+def log_jeffreys(roots: Any) -> Expr:
+    """log det g = log(∏_{i<j} |ξᵢ − ξⱼ|² / φ); −∞ at a repeated root.
+
+    >>> log_jeffreys([0, sp.I / 2])
+    -log(3)
+    """
+    xi = in_disc("roots", roots)
+    return -sp.oo if _discriminant(xi) == 0 else log(_discriminant(xi) / _phi(xi))
+
+
+def log_kappa_prior(roots: Any, kappa: Any, normalized: bool = False) -> Expr:
+    """log of φ^(−κ) ∏_{i<j} |ξᵢ − ξⱼ|², over (π/(1 − κ))^p if `normalized`.
+
+    >>> log_kappa_prior(sp.symbols("a,"), -1, normalized=True)
+    log(1 - Abs(a)**2) - log(pi/2)
+    """
+    xi, k = in_disc("roots", roots), real("kappa", kappa)
+    require(not normalized or (1 - k).is_positive, "kappa", errors.PROPER, (), kappa)
+    if _discriminant(xi) == 0:
+        return -sp.oo
+    mass = len(xi) * log(pi / (1 - k)) if normalized else 0
+    return log(_discriminant(xi)) - k * log(_phi(xi)) - mass
+
+
+def risk_gain(roots: Any, kappa: Any) -> Expr:
+    """(1 − κ)p(p + 1) + (1 − κ²) Σᵢⱼ ξᵢξ̄ⱼ/(1 − ξᵢξ̄ⱼ).
+
+    >>> risk_gain(sp.symbols("a b"), -1)
+    12
+    """
+    xi, k = in_disc("roots", roots), real("kappa", kappa)
+    products = (a * conjugate(b) for a in xi for b in xi)
+    norm = sp.Add(*(_tidy(z / (1 - z)) for z in products))
+    return sp.Mul(len(xi) * (len(xi) + 1), 1 - k) + (1 - k**2) * norm
+
+
+def spectral_density(roots: Any, omega: Any) -> Expr:
+    """S(ω) = 1/(2π ∏ |1 − ξᵢe^(−iω)|²), for innovations of variance 1.
+
+    >>> spectral_density([sp.Rational(1, 2)], 0)
+    2/pi
+    """
+    xi, z = in_disc("roots", roots), sp.exp(-I * real("omega", omega))
+    return 1 / (2 * pi * sp.Mul(*(Abs(1 - a * z, evaluate=z.is_Atom and a.is_number) ** 2 for a in xi)))
+
+
+def _residues(f: Expr, z: Expr, poles: list[Expr]) -> Expr:
+    """The sum of the residues of f(z)/∏(z − pole), for f that is analytic at the poles."""
+    terms = []
+    for pole, order in Counter(poles).items():
+        rest = f / sp.Mul(*(z - other for other in poles if other != pole))
+        terms.append(_tidy(rest.diff(z, order - 1).subs(z, pole)) / sp.factorial(order - 1))
+    return sp.Add(*terms)
+
+
+def _covariance(xi: list[Expr], lag: Expr) -> Expr:
+    """The mean of z^lag/∏|1 − ξ/z|² over the circle, for lag ≥ 0."""
+    z = sp.Dummy("z")
+    outside = sp.Mul(*(1 - conjugate(a) * z for a in xi))
+    return _residues(z ** (len(xi) - 1 + lag) / outside, z, xi) if xi else sp.KroneckerDelta(lag, 0)
+
+
+def autocovariance(roots: Any, lag: Any) -> Expr:
+    """γ = E[Z(t + lag) conj Z(t)] = Σᵢ ξᵢ^(p−1+lag)/(∏_{k≠i}(ξᵢ − ξₖ) ∏ₖ(1 − ξᵢξ̄ₖ)) for lag ≥ 0.
+
+    Roots that are written alike count as one root of higher order.
+
+    >>> autocovariance(sp.symbols("a,"), 2)
+    a**2/(-a*conjugate(a) + 1)
+    """
+    xi, h = in_disc("roots", roots), real("lag", lag)
+    require(h.is_integer, "lag", errors.INTEGER, (), lag)
+    xi = [a for a in xi if a != 0]
+    if h.is_nonnegative:
+        return _covariance(xi, h)
+    backwards = _covariance([conjugate(a) for a in xi], -h)
+    return backwards if h.is_negative else sp.Piecewise((_covariance(xi, h), h >= 0), (backwards, True))
+
+
+def kl_divergence(roots: Any, other: Any) -> Expr:
+    """The mean over the circle of S₁/S₂ − 1 − log(S₁/S₂), where S₁ has `roots`, by residues.
+
+    >>> kl_divergence([sp.Rational(1, 2)], [])
+    1/3
+    """
+    xi, eta, z = in_disc("roots", roots), in_disc("other", other), sp.Dummy("z")
+    # S₁/S₂ − 1 has the mean of |B/A − 1|², with A and B monic of one degree.
+    p = max(len(xi), len(eta))
+    xi, eta = (side + [sp.S.Zero] * (p - len(side)) for side in (xi, eta))
+    difference = sp.Mul(*(z - b for b in eta)) - sp.Mul(*(z - a for a in xi))
+    a, b = (sp.Mul(*(1 - conjugate(root) * z for root in side)) for side in (xi, eta))
+    mirrored = sp.expand((b - a) / z)
+    return _residues(sp.expand(difference) * mirrored / a, z, xi)
+
+
+def _filtered(roots: list[Expr], z: list[Expr]) -> list[Expr]:
+    """∏ (1 − ξL) applied to a series, at the times where that needs no earlier value."""
+    for root in roots:
+        z = [_tidy(now - root * before) for before, now in zip(z, z[1:], strict=False)]
+    return z
+
+
+def log_likelihood(roots: Any, series: Any) -> Expr:
+    """−N log π − log det Σ − z*Σ⁻¹z, for a stationary series z of any length N.
+
+    For N ≥ p, det Σ = 1/φ and the form is a sum of squares.
+
+    >>> log_likelihood(sp.symbols("a,"), sp.symbols("z,"))
+    -(1 - Abs(a)**2)*Abs(z)**2 + log(1 - Abs(a)**2) - log(pi)
+    """
+    xi, z = in_disc("roots", roots), vector("series", series)
+    require(len(z) > 0, "series", "must not be empty")
+    p, n = len(xi), len(z)
+    if n < p:
+        sigma = sp.Matrix(n, n, lambda s, t: autocovariance(xi, s - t))
+        form = (sp.Matrix(z).H * sigma.adjugate() * sp.Matrix(z))[0] / sigma.det()
+        return -n * log(pi) - log(_tidy(sigma.det())) - _tidy(form)
+    squares = [_abs2(e) for e in _filtered(xi, z)]
+    for k, root in enumerate(xi):
+        later = [conjugate(a) for a in xi[k + 1 :]]
+        (u,) = _filtered(later, _filtered(xi[:k], z[:p])[::-1])
+        squares.append((1 - _abs2(root)) * _abs2(u))
+    return -n * log(pi) + log(_phi(xi)) - sp.Add(*squares)

@@ -1,0 +1,160 @@
+"""Where variables live, and points there at which to look for a witness."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from random import Random
+
+import sympy as sp
+from sympy import Expr, I, Rational, oo
+
+from beltrami.errors import BeltramiError
+
+Point = dict[Expr, Expr]
+
+
+def _unit(rng: Random, edge: bool) -> Expr:
+    """A rational in (0, 1), near an end if asked."""
+    if not edge:
+        return Rational(rng.randrange(1, 97), 97)
+    near = Rational(rng.randrange(1, 10), 10 ** rng.choice([1, 2, 3, 4, 6, 9]))
+    return rng.choice([near, 1 - near, 1 - near])
+
+
+@dataclass(frozen=True)
+class Disc:
+    """The open disc |z| < radius, which is the whole plane by default."""
+
+    radius: Expr = oo
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "radius", sp.sympify(self.radius, strict=True))
+        if not self.radius.is_extended_positive:
+            raise BeltramiError(f"the domain {self} is empty")
+
+    def __str__(self) -> str:
+        return "complex" if self.radius == oo else f"disc({self.radius})"
+
+    def simple(self, _: Expr) -> list[Expr]:
+        r = 2 if self.radius == oo else self.radius
+        return [r * z for z in (Rational(1, 2), I / 2, -Rational(1, 3), 0, (1 + I) / 3)]
+
+    def draw(self, _: Expr, rng: Random, edge: bool) -> Expr:
+        u = _unit(rng, edge)
+        # A rational point of the circle; sometimes on an axis, where branch cuts lie.
+        t = rng.choice([0, 1]) if edge and rng.random() < 0.2 else _unit(rng, False)
+        direction = rng.choice([1, -1, I, -I]) * (1 - t * t + 2 * I * t) / (1 + t * t)
+        return sp.expand(direction * (u / (1 - u) if self.radius == oo else u * self.radius))
+
+
+@dataclass(frozen=True)
+class Reals:
+    """The open interval low < x < high, which is the whole line by default."""
+
+    low: Expr = -oo
+    high: Expr = oo
+
+    def __post_init__(self) -> None:
+        for end in ("low", "high"):
+            object.__setattr__(self, end, sp.sympify(getattr(self, end), strict=True))
+        if not (self.low.is_extended_real and (self.high - self.low).is_extended_positive):
+            raise BeltramiError(f"the domain {self} is empty")
+
+    def __str__(self) -> str:
+        return "real" if (self.low, self.high) == (-oo, oo) else f"real({self.low}, {self.high})"
+
+    def _at(self, u: Expr) -> Expr:
+        if self.high == oo:
+            return u / (1 - u) + (self.low if self.low != -oo else 1 - 1 / u)
+        return self.high + 1 - 1 / u if self.low == -oo else self.low + u * (self.high - self.low)
+
+    def simple(self, _: Expr) -> list[Expr]:
+        round_ = map(sp.S, [0, 1, Rational(1, 2), 2, -1, 4, -Rational(1, 2)])
+        return [x for x in round_ if self.low < x < self.high] or [self._at(Rational(1, 2))]
+
+    def draw(self, _: Expr, rng: Random, edge: bool) -> Expr:
+        return self._at(_unit(rng, edge))
+
+
+@dataclass(frozen=True)
+class Integers:
+    """The integers from low to high, both included."""
+
+    low: int
+    high: int
+
+    def __post_init__(self) -> None:
+        if self.low > self.high:
+            raise BeltramiError(f"the domain {self} is empty")
+
+    def __str__(self) -> str:
+        return f"integer({self.low}, {self.high})"
+
+    def simple(self, _: Expr) -> list[Expr]:
+        """The smallest ones, and both ends."""
+        centre = min(max(0, self.low), self.high)
+        near = range(max(self.low, centre - 40), min(self.high, centre + 40) + 1)
+        return [sp.Integer(n) for n in sorted({*near, self.low, self.high}, key=abs)]
+
+    def draw(self, _: Expr, rng: Random, edge: bool) -> Expr:
+        return sp.Integer(rng.randint(self.low, self.high))
+
+
+@dataclass(frozen=True)
+class Definite:
+    """The entries y[i, j] of a positive definite matrix. Points have a dominant diagonal."""
+
+    def __str__(self) -> str:
+        return "positive definite"
+
+    def simple(self, entry: Expr) -> list[Expr]:
+        i, j = entry.indices
+        return [sp.S(1), sp.S(2)] if i == j else [sp.S(0), Rational(1, 2 ** (abs(i - j) + 1))]
+
+    def draw(self, entry: Expr, rng: Random, edge: bool) -> Expr:
+        i, j = entry.indices
+        u = _unit(rng, False)
+        return 1 + 2 * u if i == j else (u - Rational(1, 2)) / 2 ** abs(i - j)
+
+
+Domain = Disc | Reals | Integers | Definite
+Where = Mapping[Expr, Domain]
+
+
+def domain_of(variable: Expr, where: Where) -> Domain:
+    """The declared domain of a variable or of its family, or else what its assumptions say."""
+    family = variable.base if isinstance(variable, sp.Indexed) else variable
+    if variable in where or family in where:
+        return where[variable if variable in where else family]
+    if variable.is_integer:
+        low = 1 if variable.is_positive else 0 if variable.is_nonnegative else -(10**9)
+        return Integers(low, -1 if variable.is_negative else 10**9)
+    if variable.is_real:
+        return Reals(0 if variable.is_positive else -oo, 0 if variable.is_negative else oo)
+    return Disc()
+
+
+def variables(*expressions: Expr) -> list[Expr]:
+    """The free symbols and indexed entries, in a fixed order."""
+    free = set().union(*(e.free_symbols for e in expressions))
+    labels = {x.base.label for x in free if isinstance(x, sp.Indexed)}
+    return sorted(free - labels, key=sp.default_sort_key)
+
+
+def points(names: Sequence[Expr], where: Where, *, simple: int, edges: bool) -> Iterator[Point]:
+    """Up to `simple` round points, the roundest first, and then random ones without end."""
+    rng, domains = Random(0), [domain_of(x, where) for x in names]
+    options = [domain.simple(x) for domain, x in zip(domains, names, strict=True)]
+    ranges = [range(len(values)) for values in options]
+    if math.prod(map(len, ranges)) <= 5000:
+        ranks = sorted(product(*ranges), key=sum)
+    else:
+        ranks = [tuple(map(rng.choice, ranges)) for _ in range(simple)]
+    for rank in ranks[:simple]:
+        yield {x: values[k] for x, values, k in zip(names, options, rank, strict=True)}
+    while names or not simple:
+        share = rng.choice([0, 0.5, 1]) if edges else 0
+        yield {x: d.draw(x, rng, rng.random() < share) for x, d in zip(names, domains, strict=True)}

@@ -1,0 +1,142 @@
+"""A domain with its assumptions and sizes: the context in which expressions mean something."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+
+import sympy as sp
+from flint import acb
+from sympy import Expr
+
+from beltrami.errors import BeltramiError
+from beltrami.precision import working_precision
+from beltrami.symbolic import domain
+from beltrami.symbolic.algebra.factored import Element
+from beltrami.symbolic.algebra.field import UnsupportedError
+from beltrami.symbolic.algebra.functions import HOLOMORPHIC
+from beltrami.symbolic.algebra.interpreter import Interpreter
+from beltrami.symbolic.algebra.vanishing import vanishes
+from beltrami.symbolic.balls import Balls
+from beltrami.symbolic.domain import Disc, Integers, Point, Where
+from beltrami.symbolic.notation import Named, Notation, substitute
+
+Indices = Mapping[Expr, int]
+# Give up on a domain after this many points in a row break its assumptions.
+MAX_MISSES = 3000
+
+
+def truth(relation: Expr, left: acb, right: acb) -> bool | None:
+    """Whether two enclosures show that a relation holds, or that it fails. None if neither."""
+    gap = left - right
+    if not gap.is_finite():
+        return None
+    if isinstance(relation, sp.Eq | sp.Ne):
+        equal = True if gap.is_zero() else None if 0 in gap else False
+        return equal if equal is None or isinstance(relation, sp.Eq) else not equal
+    if 0 not in gap.imag:
+        return False
+    excess = gap.real if isinstance(relation, sp.Gt | sp.Ge) else -gap.real
+    if excess.is_zero():
+        return isinstance(relation, sp.Ge | sp.Le)
+    return True if excess > 0 else False if excess < 0 else None
+
+
+class Setting:
+    def __init__(
+        self, where: Where | None = None, assume: Sequence[Expr] = (), sizes: Indices | None = None
+    ) -> None:
+        self.where, self.sizes = dict(where or {}), dict(sizes or {})
+        for x, span in self.where.items():
+            if isinstance(span, Disc) and x.is_real:
+                raise BeltramiError(f"{x} is a real symbol, but its domain is {span}")
+        self.interpret = Interpreter(self.where, self.sizes, assume)
+        self.field = self.interpret.field
+        self.assume = [r.func(*map(self.explicit, r.args), evaluate=False) for r in assume]
+
+    def value(self, e: Expr, indices: Indices | None = None) -> Element:
+        return self.interpret(e, {**self.sizes, **(indices or {})})
+
+    def closed_form(self, e: Expr, indices: Indices | None = None) -> Expr:
+        """The expression with all its operators carried out, as one factored quotient."""
+        return self.field.meaning(self.value(e, indices).collected())
+
+    def explicit(self, e: Expr, indices: Indices | None = None) -> Expr:
+        """The expression with no notation left. Only operators go through the field."""
+        known = {x: sp.Integer(n) for x, n in {**self.sizes, **(indices or {})}.items()}
+        return self._explicit(substitute(e, known), known)
+
+    def _explicit(self, e: Expr, known: dict[Expr, Expr]) -> Expr:
+        if isinstance(e, Named) and e.body is not None:
+            return self._explicit(substitute(e.unfolded, known), known)
+        if isinstance(e, Notation):
+            return self.field.meaning(self.value(e))
+        if isinstance(e, sp.Sum | sp.Product) and all(k.is_Integer for k in e.limits[-1][1:]):
+            *inner, (k, low, high) = e.limits
+            if -1 <= high - low <= 1000:
+                body = e.func(e.function, *inner) if inner else e.function
+                terms = (substitute(body, {k: sp.Integer(n)}) for n in range(low, high + 1))
+                combine = sp.Add if isinstance(e, sp.Sum) else sp.Mul
+                return combine(*(self._explicit(term, known) for term in terms))
+        if not e.has(Notation, sp.Sum, sp.Product):
+            return e
+        return e.func(*(self._explicit(a, known) for a in e.args))
+
+    def points(self, *expressions: Expr, simple: int = 40, edges: bool = True) -> Iterator[Point]:
+        """Points of the domain that are shown to meet the assumptions."""
+        names, misses = domain.variables(*expressions, *self.assume), 0
+        for point in domain.points(names, self.where, simple=simple, edges=edges):
+            if self.admits(point):
+                misses = 0
+                yield point
+            elif (misses := misses + 1) > MAX_MISSES:
+                return
+
+    def admits(self, point: Point) -> bool:
+        if not self.assume:
+            return True
+        with working_precision(128):
+            balls = Balls.at(point)
+            return all(truth(r, balls(r.lhs), balls(r.rhs)) for r in self.assume)
+
+    def vanishes(self, e: Expr, indices: Indices | None = None) -> bool:
+        """True only if the expression is zero wherever it is defined."""
+        return vanishes(self.value(e, indices))
+
+    def conditions(self) -> list[Expr]:
+        """What has been divided by so far, unless it is shown never to vanish."""
+        field = self.field
+        doubtful = (f for f in sorted(field.divisors) if not field.signs.never_zero(f))
+        return [field.meaning(field.factor(f)) for f in doubtful]
+
+    def require_defined(self) -> None:
+        """Find a point where all computed so far is defined, so that no zero is vacuous.
+
+        A polynomial in continuous variables that is not zero needs no such point. But
+        |x| − x is not zero in the field, and vanishes for all x > 0.
+        """
+        field = self.field
+        doubtful = [f for f in field.divisors if not all(map(self._is_free, field.degrees[f]))]
+        # Nor does an exponential, which has no zeros.
+        doubtful = [f for f in doubtful if field.weights[f] or not self._is_exponential(f)]
+        needed = [1 / field.meaning(field.factor(f)) for f in doubtful]
+        needed += [field.atom_meaning(g) for g, a in enumerate(field.atoms) if a.head in HOLOMORPHIC]
+        with working_precision(256):
+            for point in islice(self.points(*needed), 200):
+                if all(ball.is_finite() for ball in map(Balls.at(point), needed)):
+                    return
+        raise UnsupportedError("no point of the domain was found at which it is defined")
+
+    def _is_exponential(self, f: int) -> bool:
+        (g,) = self.field.degrees[f]
+        return self.field.atoms[g].head is sp.exp and g not in self.field.relations
+
+    def _is_free(self, g: int) -> bool:
+        """Whether a generator is algebraically independent of all others that are."""
+        atom = self.field.atoms[g]
+        if atom.head is sp.conjugate:
+            (inner,) = atom.arguments[0].generators
+            return self._is_free(inner)
+        if isinstance(atom.head, sp.Symbol | sp.Indexed):
+            return not isinstance(domain.domain_of(atom.head, self.where), Integers)
+        return atom.head in (sp.I, sp.pi) or hasattr(atom.head, "template")

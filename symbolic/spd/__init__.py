@@ -1,0 +1,1 @@
+"""Harmonic analysis on positive definite matrices, exactly."""
