@@ -36,7 +36,7 @@ def require(holds: Any, name: str, rule: str, index: Sequence[int] = (), value: 
 
 def _entries(value: Any) -> list[Any]:
     is_sequence = isinstance(value, Iterable | sp.MatrixBase) and not isinstance(value, str)
-    return list(value) if is_sequence and getattr(value, "ndim", 1) else [value]
+    return list(value) if is_sequence and getattr(value, "ndim", 1) != 0 else [value]
 
 
 def vector(name: str, value: Any) -> list[Expr]:

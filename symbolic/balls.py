@@ -8,10 +8,9 @@ from typing import Any
 
 import flint
 import sympy as sp
+from beltrami.symbolic.algebra.field import UnsupportedError
 from flint import acb, arb, fmpq
 from sympy import Expr
-
-from beltrami.symbolic.algebra.field import UnsupportedError
 
 NAN = acb(math.nan, math.nan)
 MAX_TERMS = 10**5
@@ -149,9 +148,9 @@ class Balls:
 
     def _part(self, part: Any, z: Expr) -> acb:
         value = self(z)
-        if not self.analytic or z.free_symbols.isdisjoint(self.moving):
-            if all(self.values[x].imag == 0 for x in self.moving):
-                return acb({sp.re: value.real, sp.im: value.imag, sp.Abs: abs(value)}[part])
+        on_axis = not self.analytic and all(self.values[x].imag == 0 for x in self.moving)
+        if on_axis or z.free_symbols.isdisjoint(self.moving):
+            return acb({sp.re: value.real, sp.im: value.imag, sp.Abs: abs(value)}[part])
         bar = self._conjugate(z)
         if part is sp.Abs:
             return (value * bar).sqrt(analytic=self.analytic)

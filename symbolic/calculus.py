@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from typing import Any
 
 import sympy as sp
-from sympy import Expr, conjugate
-
-from beltrami.errors import BeltramiError
 from beltrami.symbolic.algebra.field import UnsupportedError
 from beltrami.symbolic.algebra.functions import rewritten
 from beltrami.symbolic.arguments import exact
 from beltrami.symbolic.balls import FUNCTIONS
 from beltrami.symbolic.domain import Where
 from beltrami.symbolic.zero import closed_form
+from sympy import Expr, conjugate
+
+from beltrami.errors import BeltramiError
 
 
 def wirtinger(f: Any, z: Expr) -> Expr:
@@ -39,7 +39,9 @@ def _derivative(f: Expr, z: Expr) -> Expr:
         return _derivative(rewritten(f), z)
     if isinstance(f, sp.Abs):
         return _derivative(rewritten(sp.Pow(f, 2, evaluate=False)), z) / (2 * f)
-    if isinstance(f, sp.hyper) and all(a.free_symbols.isdisjoint(z.free_symbols) for a in f.args[:2]):
+    if isinstance(f, sp.hyper) and all(
+        a.free_symbols.isdisjoint(z.free_symbols) for a in f.args[:2]
+    ):
         return f.fdiff(3) * _derivative(f.argument, z)
     if not (f.is_Add or f.is_Mul or f.is_Pow or f.func in FUNCTIONS) or isinstance(f, sp.hyper):
         raise UnsupportedError(f"no Wirtinger derivative of {type(f).__name__} is known")

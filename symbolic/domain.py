@@ -40,7 +40,7 @@ class Disc:
 
     def simple(self, _: Expr) -> list[Expr]:
         r = 2 if self.radius == oo else self.radius
-        return [r * z for z in (Rational(1, 2), I / 2, -Rational(1, 3), 0, (1 + I) / 3)]
+        return [r * z for z in (Rational(1, 2), I / 2, -Rational(1, 3), sp.S.Zero, (1 + I) / 3)]
 
     def draw(self, _: Expr, rng: Random, edge: bool) -> Expr:
         u = _unit(rng, edge)

@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import sympy as sp
+from beltrami.symbolic.notation import D, Det, InverseAt, Pick, define
 from sympy import Expr, Lambda, conjugate
 
 from beltrami.errors import require_same_size
-from beltrami.symbolic.notation import D, Det, Inverse, Pick, define
 
 _i, _j = sp.symbols("i j", cls=sp.Dummy)
 
@@ -42,7 +42,7 @@ class Kahler:
         self.metric = g = define("g", r"g_{#1\bar{#2}}", lambda i, j: metric(i, j))
         matrix = Lambda((_i, _j), g(_i, _j))
         # Σⱼ inverse(i, j) g(k, j) = δᵢₖ, so it is the transpose of the inverse matrix.
-        self.inverse = define("ginv", r"g^{#1\bar{#2}}", lambda i, j: Inverse(matrix, size, j, i))
+        self.inverse = define("ginv", r"g^{#1\bar{#2}}", lambda i, j: InverseAt(matrix, size, j, i))
         self.volume = define("pi_J", r"\pi_J", lambda: Det(matrix, size))
         self.laplacian = define(
             "Laplacian",
@@ -93,7 +93,7 @@ class Riemannian:
         d, total = self.d, self.total
         self.metric = g = define("g", "g_{#1#2}", lambda a, b: metric(a, b))
         matrix = Lambda((_i, _j), g(_i, _j))
-        self.inverse = up = define("ginv", "g^{#1#2}", lambda a, b: Inverse(matrix, size, a, b))
+        self.inverse = up = define("ginv", "g^{#1#2}", lambda a, b: InverseAt(matrix, size, a, b))
         self.determinant = define("det_g", r"\det g", lambda: Det(matrix, size))
         # Levi-Civita's connection, with its last index down and then up.
         self.christoffel = first = define(
@@ -112,8 +112,9 @@ class Riemannian:
         self.laplacian = define(
             "Laplacian",
             r"\Delta\left(#1\right)",
-            lambda f: self.trace(lambda a, b: d(d(f, a), b))
-            - total(lambda c: contracted(c) * d(f, c)),
+            lambda f: (
+                self.trace(lambda a, b: d(d(f, a), b)) - total(lambda c: contracted(c) * d(f, c))
+            ),
         )
         self.gradient_norm = define(
             "gradient_norm",
@@ -123,9 +124,11 @@ class Riemannian:
         self.ricci = define(
             "Ric",
             "R_{#1#2}",
-            lambda a, b: total(lambda c: d(second(a, b, c), c) - d(second(c, b, c), a))
-            + total(lambda c, e: second(c, e, c) * second(a, b, e))
-            - total(lambda c, e: second(a, e, c) * second(c, b, e)),
+            lambda a, b: (
+                total(lambda c: d(second(a, b, c), c) - d(second(c, b, c), a))
+                + total(lambda c, e: second(c, e, c) * second(a, b, e))
+                - total(lambda c, e: second(a, e, c) * second(c, b, e))
+            ),
         )
         self.scalar_curvature = define("R", "R", lambda: self.trace(self.ricci))
 

@@ -7,7 +7,7 @@ so that the object that is displayed is the object that is checked.
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any, ClassVar
 
@@ -51,11 +51,21 @@ class Along(Notation):
         return _powered(rf"\left({printer._print(sp.Sum(a * D(f, x), (c, 1, n)))}\right)", exp)
 
 
+class At(Notation):
+    """At(f, Lambda(c, (x, value)), n): f with each variable x replaced, for c = 1…n, all at once."""
+
+    def _latex(self, printer: Any, exp: str | None = None) -> str:
+        f, (x, value) = printer._print(self.args[0]), map(printer._print, self.args[1].expr)
+        return _powered(rf"\left[{f}\right]_{{{x} = {value}}}", exp)
+
+
 class Mean(Notation):
     """Mean(f): the mean of f over −π < ω < π."""
 
     def _latex(self, printer: Any, exp: str | None = None) -> str:
-        text = rf"\frac{{1}}{{2\pi}}\int_{{-\pi}}^{{\pi}} {_operand(printer, self.args[0])}\,d\omega"
+        text = (
+            rf"\frac{{1}}{{2\pi}}\int_{{-\pi}}^{{\pi}} {_operand(printer, self.args[0])}\,d\omega"
+        )
         return _powered(rf"\left({text}\right)", exp)
 
 
@@ -72,8 +82,8 @@ class Det(Notation):
         return _powered(rf"\left({text}\right)", exp) if exp else text
 
 
-class Inverse(Notation):
-    """Inverse(Lambda((i, j), entry), n, a, b): row a and column b of the inverse matrix."""
+class InverseAt(Notation):
+    """InverseAt(Lambda((i, j), entry), n, a, b): row a and column b of the inverse matrix."""
 
     def _latex(self, printer: Any, exp: str | None = None) -> str:
         entry, n, a, b = self.args
@@ -89,12 +99,28 @@ class Pick(Notation):
         return _powered(rf"\left({', '.join(options)}\right)_{{{k}}}", exp)
 
 
+class When(Notation):
+    """When(condition, a, b): a if a condition on indices holds, and b otherwise.
+
+    SymPy's `Piecewise` will not do: inside nested sums it is moved out past its own index.
+    """
+
+    def _latex(self, printer: Any, exp: str | None = None) -> str:
+        condition, a, b = map(printer._print, self.args)
+        cases = rf"\begin{{cases}} {a} & {condition} \\ {b} & \text{{otherwise}} \end{{cases}}"
+        return _powered(rf"\left({cases}\right)", exp)
+
+
 class Named(Notation):
-    """A symbol of the papers, with its definition; or, with none, an arbitrary smooth function."""
+    """A symbol of the papers, with its definition; or, with none, an arbitrary smooth function.
+
+    A variable that a sum or integral around it binds must be among its arguments.
+    """
 
     template: ClassVar[str]
     parameters: ClassVar[tuple[Expr, ...]]
     body: ClassVar[Expr | None]
+    is_arbitrary: ClassVar[bool] = False
 
     @property
     def unfolded(self) -> Expr:
@@ -144,8 +170,25 @@ def _rename(e: Expr, names: Mapping[Expr, Expr], fresh: Callable[..., Expr], dep
             limits.insert(0, (fresh(x, depth), *(_rename(n, names, fresh, depth) for n in ends)))
             names, depth = {**names, x: limits[0][0]}, depth + 1
         return e.func(_rename(e.function, names, fresh, depth), *limits)
-    arguments = tuple(_rename(a, names, fresh, depth) for a in e.args)
-    return e if arguments == e.args else e.func(*arguments)
+    return rebuilt(e, [_rename(a, names, fresh, depth) for a in e.args])
+
+
+def rebuilt(e: Expr, arguments: Sequence[Expr]) -> Expr:
+    """The same operation on other arguments.
+
+    SymPy is kept from simplifying moduli and real parts: it is slow at that, and may judge a
+    complex number real from its first digits.
+    """
+    if tuple(arguments) == e.args:
+        return e
+    if isinstance(e, sp.Abs | sp.re | sp.im) or (e.is_Pow and isinstance(e.base, sp.Abs)):
+        return e.func(*arguments, evaluate=False)
+    return e.func(*arguments)
+
+
+def replaced(e: Expr, parts: Mapping[Expr, Expr]) -> Expr:
+    """Put new parts for old ones, from the outside in."""
+    return parts[e] if e in parts else rebuilt(e, [replaced(a, parts) for a in e.args])
 
 
 @cache
@@ -167,4 +210,4 @@ def define(name: str, template: str, body: Callable[..., Any]) -> Any:
 
 def arbitrary(name: str, template: str) -> Any:
     """A family of unknown smooth functions of all variables, indexed by its arguments."""
-    return type(name, (Named,), {"template": template, "parameters": (), "body": None})
+    return type(name, (Named,), {"template": template, "body": None, "is_arbitrary": True})

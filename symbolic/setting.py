@@ -3,14 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import islice
 
 import sympy as sp
-from flint import acb
-from sympy import Expr
-
-from beltrami.errors import BeltramiError
-from beltrami.precision import working_precision
 from beltrami.symbolic import domain
 from beltrami.symbolic.algebra.factored import Element
 from beltrami.symbolic.algebra.field import UnsupportedError
@@ -19,7 +15,12 @@ from beltrami.symbolic.algebra.interpreter import Interpreter
 from beltrami.symbolic.algebra.vanishing import vanishes
 from beltrami.symbolic.balls import Balls
 from beltrami.symbolic.domain import Disc, Integers, Point, Where
-from beltrami.symbolic.notation import Named, Notation, substitute
+from beltrami.symbolic.notation import D, Named, Notation, rebuilt, replaced, substitute
+from flint import acb
+from sympy import Expr
+
+from beltrami.errors import BeltramiError
+from beltrami.precision import working_precision
 
 Indices = Mapping[Expr, int]
 # Give up on a domain after this many points in a row break its assumptions.
@@ -42,16 +43,30 @@ def truth(relation: Expr, left: acb, right: acb) -> bool | None:
     return True if excess > 0 else False if excess < 0 else None
 
 
+def _without_jets(e: Expr) -> Expr:
+    """At one point, an arbitrary function and its derivatives may take any values."""
+    jets = e.atoms(D) | {f for f in e.atoms(Named) if f.is_arbitrary}
+    return replaced(e, {f: sp.Symbol(str(f), positive=True) for f in jets}) if jets else e
+
+
+def _is_hard(e: Expr) -> bool:
+    """Whether an integral or sum is infinite, or an integral is multiple or holds notation."""
+    if isinstance(e, sp.Integral) and (len(e.limits) > 1 or e.function.has(sp.Integral, Notation)):
+        return True
+    return any(end.is_infinite for limit in e.limits for end in limit[1:])
+
+
 class Setting:
     def __init__(
         self, where: Where | None = None, assume: Sequence[Expr] = (), sizes: Indices | None = None
     ) -> None:
-        self.where, self.sizes = dict(where or {}), dict(sizes or {})
-        for x, span in self.where.items():
+        self.sizes = dict(sizes or {})
+        for x, span in (where or {}).items():
             if isinstance(span, Disc) and x.is_real:
                 raise BeltramiError(f"{x} is a real symbol, but its domain is {span}")
-        self.interpret = Interpreter(self.where, self.sizes, assume)
+        self.interpret = Interpreter(where or {}, self.sizes, assume)
         self.field = self.interpret.field
+        self.where = self.field.where
         self.assume = [r.func(*map(self.explicit, r.args), evaluate=False) for r in assume]
 
     def value(self, e: Expr, indices: Indices | None = None) -> Element:
@@ -61,26 +76,32 @@ class Setting:
         """The expression with all its operators carried out, as one factored quotient."""
         return self.field.meaning(self.value(e, indices).collected())
 
-    def explicit(self, e: Expr, indices: Indices | None = None) -> Expr:
-        """The expression with no notation left. Only operators go through the field."""
-        known = {x: sp.Integer(n) for x, n in {**self.sizes, **(indices or {})}.items()}
-        return self._explicit(substitute(e, known), known)
+    def explicit(self, e: Expr, indices: Indices | None = None, *, integrate: bool = False) -> Expr:
+        """The expression with no notation left. Only operators go through the field.
 
-    def _explicit(self, e: Expr, known: dict[Expr, Expr]) -> Expr:
+        With `integrate`, so do those integrals and sums that ball arithmetic cannot enclose.
+        """
+        known = {x: sp.Integer(n) for x, n in {**self.sizes, **(indices or {})}.items()}
+        return _without_jets(self._explicit(substitute(e, known), known, integrate))
+
+    def _explicit(self, e: Expr, known: dict[Expr, Expr], integrate: bool) -> Expr:
         if isinstance(e, Named) and e.body is not None:
-            return self._explicit(substitute(e.unfolded, known), known)
-        if isinstance(e, Notation):
+            return self._explicit(substitute(e.unfolded, known), known, integrate)
+        if isinstance(e, sp.Limit | Notation) and not isinstance(e, Named):
             return self.field.meaning(self.value(e))
+        if integrate and isinstance(e, sp.Integral | sp.Sum) and _is_hard(e):
+            with suppress(UnsupportedError):
+                return self.field.meaning(self.value(e).collected())
         if isinstance(e, sp.Sum | sp.Product) and all(k.is_Integer for k in e.limits[-1][1:]):
             *inner, (k, low, high) = e.limits
             if -1 <= high - low <= 1000:
                 body = e.func(e.function, *inner) if inner else e.function
                 terms = (substitute(body, {k: sp.Integer(n)}) for n in range(low, high + 1))
                 combine = sp.Add if isinstance(e, sp.Sum) else sp.Mul
-                return combine(*(self._explicit(term, known) for term in terms))
-        if not e.has(Notation, sp.Sum, sp.Product):
+                return combine(*(self._explicit(term, known, integrate) for term in terms))
+        if not e.has(Notation, sp.Sum, sp.Product, sp.Integral, sp.Limit):
             return e
-        return e.func(*(self._explicit(a, known) for a in e.args))
+        return rebuilt(e, [self._explicit(a, known, integrate) for a in e.args])
 
     def points(self, *expressions: Expr, simple: int = 40, edges: bool = True) -> Iterator[Point]:
         """Points of the domain that are shown to meet the assumptions."""
@@ -107,7 +128,7 @@ class Setting:
         """What has been divided by so far, unless it is shown never to vanish."""
         field = self.field
         doubtful = (f for f in sorted(field.divisors) if not field.signs.never_zero(f))
-        return [field.meaning(field.factor(f)) for f in doubtful]
+        return [field.written(f)[1] for f in doubtful]
 
     def require_defined(self) -> None:
         """Find a point where all computed so far is defined, so that no zero is vacuous.
@@ -119,8 +140,11 @@ class Setting:
         doubtful = [f for f in field.divisors if not all(map(self._is_free, field.degrees[f]))]
         # Nor does an exponential, which has no zeros.
         doubtful = [f for f in doubtful if field.weights[f] or not self._is_exponential(f)]
-        needed = [1 / field.meaning(field.factor(f)) for f in doubtful]
-        needed += [field.atom_meaning(g) for g, a in enumerate(field.atoms) if a.head in HOLOMORPHIC]
+        needed = [1 / field.written(f)[1] for f in doubtful]
+        needed += [
+            field.atom_meaning(g) for g, a in enumerate(field.atoms) if a.head in HOLOMORPHIC
+        ]
+        needed = list(map(_without_jets, needed))
         with working_precision(256):
             for point in islice(self.points(*needed), 200):
                 if all(ball.is_finite() for ball in map(Balls.at(point), needed)):

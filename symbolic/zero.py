@@ -8,15 +8,15 @@ from itertools import islice
 from typing import Any, Literal
 
 import sympy as sp
-from flint import acb
-from sympy import Expr
-
-from beltrami.precision import working_precision
 from beltrami.symbolic.algebra.field import UnsupportedError
 from beltrami.symbolic.arguments import exact
 from beltrami.symbolic.balls import Balls, show
 from beltrami.symbolic.domain import Point, Where
 from beltrami.symbolic.setting import Setting, truth
+from flint import acb
+from sympy import Expr
+
+from beltrami.precision import working_precision
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ def zero_test(expression: Any, where: Where | None = None, assume: Sequence[Expr
     except (UnsupportedError, ZeroDivisionError) as error:
         reason = str(error)
     try:
-        explicit = setting.explicit(e)
+        explicit = setting.explicit(e, integrate=True)
         relation = sp.Eq(explicit, 0, evaluate=False)
         witness = find_witness(relation, islice(setting.points(explicit), 200))
     except (UnsupportedError, ZeroDivisionError) as error:

@@ -8,13 +8,13 @@ Nothing is divided by a difference of roots, so repeated roots need no special c
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
-
-from beltrami import errors
 from beltrami.numeric.ar.roots import gap, in_disc
 from beltrami.numeric.machine.batch import Array, compiled, kernel, run
 from beltrami.numeric.machine.inputs import finish, numbers, require
 from beltrami.numeric.machine.twofold import Number, conj, exact, get, put, two_sum
+from numpy.typing import ArrayLike
+
+from beltrami import errors
 
 
 @compiled

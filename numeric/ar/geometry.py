@@ -4,14 +4,14 @@ import math
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
-
-from beltrami import errors
 from beltrami.numeric.ar.roots import gap, in_disc, log_gaps
 from beltrami.numeric.machine.batch import OVERFLOW, Array, compiled, kernel, run
 from beltrami.numeric.machine.elementary import LOG_2, LOG_PI, log, split
 from beltrami.numeric.machine.inputs import finish, numbers, require
 from beltrami.numeric.machine.twofold import Number, Twofold, abs2, exact, real, two_sum
+from numpy.typing import ArrayLike
+
+from beltrami import errors
 
 
 @kernel

@@ -9,14 +9,14 @@ import math
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
-
-from beltrami import errors
 from beltrami.numeric.ar.roots import gap, in_disc, log_gaps
 from beltrami.numeric.machine.batch import Array, compiled, kernel, run
 from beltrami.numeric.machine.elementary import LOG_PI, log, sqrt
 from beltrami.numeric.machine.inputs import finish, numbers, require
 from beltrami.numeric.machine.twofold import Number, abs2, conj, exact, get, put, real
+from numpy.typing import ArrayLike
+
+from beltrami import errors
 
 # How much of a vector's square length orthogonalising may cancel and still leave 14 digits.
 CANCELLATION = 1e-24
@@ -70,7 +70,9 @@ def _short_likelihood(out: Array, at: Array, roots: Array, series: Array) -> Non
     for n in range(len(out)):
         xi, w = roots[at[0, n]], np.zeros((missing + 1, p, 2), np.complex128)
         for t in range(p):
-            w[missing if t < length else t - length, t, 0] = series[at[1, n], t] if t < length else 1
+            w[missing if t < length else t - length, t, 0] = (
+                series[at[1, n], t] if t < length else 1
+            )
         value = log_gaps(xi) - LOG_PI * float(length)
         for a in range(missing + 1):
             _whiten(xi, w[a])

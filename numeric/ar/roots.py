@@ -1,9 +1,6 @@
 """Roots in the unit disc, and the factors 1 − ξη̄ that every AR formula is made of."""
 
 import numpy as np
-from numpy.typing import ArrayLike
-
-from beltrami import errors
 from beltrami.numeric.machine.batch import Argument, Array, compiled, kernel
 from beltrami.numeric.machine.elementary import LOG_2, log, split
 from beltrami.numeric.machine.inputs import numbers
@@ -16,6 +13,9 @@ from beltrami.numeric.machine.twofold import (
     two_product,
     two_sum,
 )
+from numpy.typing import ArrayLike
+
+from beltrami import errors
 
 
 @compiled

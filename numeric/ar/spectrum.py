@@ -4,12 +4,11 @@ import math
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
-
 from beltrami.numeric.ar.roots import in_disc
 from beltrami.numeric.machine.batch import Array, kernel, run
 from beltrami.numeric.machine.elementary import MAX_ANGLE, cis
 from beltrami.numeric.machine.inputs import finish, numbers, require
+from numpy.typing import ArrayLike
 
 
 @kernel

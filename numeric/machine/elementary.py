@@ -5,7 +5,6 @@ import math
 from decimal import Decimal, localcontext
 
 import numpy as np
-
 from beltrami.numeric.machine.batch import compiled
 from beltrami.numeric.machine.twofold import (
     Number,

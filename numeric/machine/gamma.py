@@ -4,7 +4,6 @@ import cmath
 import math
 
 import numpy as np
-
 from beltrami.numeric.machine.batch import compiled
 from beltrami.numeric.machine.elementary import LOG_2, LOG_PI, PI, complex_log
 from beltrami.numeric.machine.twofold import Number, exact

@@ -4,10 +4,10 @@ import math
 from typing import Any
 
 import numpy as np
+from beltrami.numeric.machine.batch import OVERFLOW, Argument, Array
 from numpy.typing import ArrayLike
 
 from beltrami import errors
-from beltrami.numeric.machine.batch import OVERFLOW, Argument, Array
 
 _SHAPES = {1: "a vector", 2: "a square matrix"}
 

@@ -9,10 +9,9 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+from beltrami.numeric.machine.batch import Array, compiled
 from numba import types
 from numba.extending import intrinsic, overload
-
-from beltrami.numeric.machine.batch import Array, compiled
 
 # A double, a complex double or a Twofold. The operators exist in compiled code only.
 Number = Any
@@ -94,7 +93,7 @@ def _field(product: Callable[..., Number]) -> dict[Any, Callable[..., Number]]:
 
 _OPERATIONS = {False: _field(two_product), True: _field(_complex_product)}
 # By (is a Twofold, is wanted complex): the conversion of an operand.
-_LIFT = {
+_LIFT: dict[tuple[bool, bool], Callable[[Number], Number]] = {
     (False, False): compiled(lambda a: Twofold(float(a), 0.0)),
     (False, True): compiled(lambda a: Twofold(complex(a), 0j)),
     (True, False): compiled(lambda a: a),

@@ -6,12 +6,12 @@ from itertools import combinations
 from typing import Any
 
 import mpmath
-from flint import acb, acb_mat, acb_poly, arb
-
-from beltrami import errors
 from beltrami.numeric.reference import exact
 from beltrami.numeric.reference.certify import DIGITS, certify, certify_all
 from beltrami.numeric.reference.exact import ONE, ZERO, Gaussian
+from flint import acb, acb_mat, acb_poly, arb
+
+from beltrami import errors
 
 
 def _gaps(xi: list[Gaussian]) -> list[acb]:

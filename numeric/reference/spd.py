@@ -5,12 +5,12 @@ from collections.abc import Callable
 from itertools import accumulate
 from typing import Any
 
-from flint import acb, arb, fmpq, fmpq_mat
-
-from beltrami import errors
 from beltrami.numeric.reference import exact
 from beltrami.numeric.reference.certify import DIGITS, certify
 from beltrami.numeric.reference.exact import ZERO, Gaussian
+from flint import acb, arb, fmpq, fmpq_mat
+
+from beltrami import errors
 
 HALF = fmpq(1, 2)
 

@@ -4,7 +4,6 @@ import cmath
 import math
 
 import numpy as np
-
 from beltrami.numeric.machine.batch import compiled
 from beltrami.numeric.machine.elementary import exp
 from beltrami.numeric.machine.gamma import half_step_ratio

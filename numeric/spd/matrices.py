@@ -3,12 +3,12 @@
 import math
 
 import numpy as np
-from numpy.typing import ArrayLike
-
-from beltrami import errors
 from beltrami.numeric.machine.batch import Argument, Array, compiled, kernel, run
 from beltrami.numeric.machine.inputs import numbers, require
 from beltrami.numeric.machine.twofold import get, put, two_sum
+from numpy.typing import ArrayLike
+
+from beltrami import errors
 
 ASYMMETRY = errors.ASYMMETRY
 # A pivot this far below its diagonal entry is lost in twofold rounding.

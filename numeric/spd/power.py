@@ -4,14 +4,14 @@ import math
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
-
-from beltrami import errors
 from beltrami.numeric.machine.batch import Array, kernel, run
 from beltrami.numeric.machine.elementary import exp, log
 from beltrami.numeric.machine.inputs import finish
 from beltrami.numeric.machine.twofold import exact, get
 from beltrami.numeric.spd.matrices import factor, require_definite, spectral, symmetric
+from numpy.typing import ArrayLike
+
+from beltrami import errors
 
 
 @kernel

@@ -4,9 +4,6 @@ import math
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
-
-from beltrami import errors
 from beltrami.numeric.machine.batch import Array, kernel, run
 from beltrami.numeric.machine.elementary import LOG_2, exp, log, sqrt
 from beltrami.numeric.machine.gamma import half_step_ratio
@@ -15,6 +12,9 @@ from beltrami.numeric.machine.twofold import exact, get, two_sum
 from beltrami.numeric.spd.legendre import circular, hyperbolic
 from beltrami.numeric.spd.matrices import factor, require_definite, spectral, symmetric
 from beltrami.numeric.spd.power import power_function
+from numpy.typing import ArrayLike
+
+from beltrami import errors
 
 
 @kernel

@@ -4,15 +4,15 @@ import math
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
-
-from beltrami import errors
 from beltrami.numeric.machine.batch import Argument, Array, compiled, kernel, run
 from beltrami.numeric.machine.elementary import LOG_2, LOG_PI, log
 from beltrami.numeric.machine.gamma import log_gamma
 from beltrami.numeric.machine.inputs import finish, numbers, require
 from beltrami.numeric.machine.twofold import Number, conj, exact, get, put, real
 from beltrami.numeric.spd.matrices import factor, require_definite, spectral, symmetric
+from numpy.typing import ArrayLike
+
+from beltrami import errors
 
 # Terms of size df·log df cancel, and twofold arithmetic leaves 14 digits up to here.
 MAX_DF = 1e14

@@ -1,8 +1,9 @@
 """One entry per quantity. Tests, commands and docs all iterate over `CATALOGUE`."""
 
-from beltrami.errors import require_known
 from beltrami.proofs.catalogue import ar, spd
 from beltrami.proofs.catalogue.quantity import Quantity
+
+from beltrami.errors import require_known
 
 __all__ = ["CATALOGUE", "Quantity", "quantity"]
 

@@ -4,9 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.random import Generator
-
 from beltrami.proofs.catalogue.quantity import (
+    HIGH_ORDER,
     LOGARITHM,
     ORDINARY,
     Argument,
@@ -16,6 +15,7 @@ from beltrami.proofs.catalogue.quantity import (
     log_uniform,
     reference,
 )
+from numpy.random import Generator
 
 
 def _phases(rng: Generator, p: int) -> Any:
@@ -45,7 +45,7 @@ ROOTS: dict[str, Callable[[Generator], Any]] = {
     "near_circle": _near_circle,
     "close_roots": lambda rng: _with_neighbour(rng, 1e-9),
     "repeated_roots": lambda rng: _with_neighbour(rng, 0),
-    "order_50": lambda rng: _disc(rng, 50, 0.99),
+    HIGH_ORDER: lambda rng: _disc(rng, 50, 0.99),
 }
 
 
@@ -104,7 +104,9 @@ def _divergence_budget(size: float, roots: Any, other: Any) -> float:
     a, b = (np.pad(np.asarray(x, complex), (0, 1))[:, None] for x in (roots, other))
     a, b = (a[:-1], b[:-1]) if len(a) == len(b) else (a, b)
     distances = abs(a - b.T)
-    apart = max(distances.min(0, initial=2).max(initial=0), distances.min(1, initial=2).max(initial=0))
+    apart = max(
+        distances.min(0, initial=2).max(initial=0), distances.min(1, initial=2).max(initial=0)
+    )
     return float(1e-13 * size + 1e-28 * apart**2 * _variance(roots))
 
 

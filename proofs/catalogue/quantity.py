@@ -15,7 +15,7 @@ Sampler = Callable[[np.random.Generator], Point]
 # A size that errors are measured against, from the magnitude of the value and the arguments.
 Scale = Callable[..., Any]
 
-ORDINARY = "ordinary"
+ORDINARY, HIGH_ORDER = "ordinary", "order_50"
 
 
 @dataclass(frozen=True)
@@ -75,6 +75,8 @@ class Quantity:
 
     def points(self, regime: str, count: int, seed: int = 0) -> Iterator[Point]:
         """Seeded inputs from one regime. A longer run begins with the shorter one's points."""
+        if regime == HIGH_ORDER:  # where the reference takes up to a second a point
+            count = -(-count // 40)
         rng = np.random.default_rng([seed, zlib.crc32(f"{self.name}/{regime}".encode())])
         return (self.regimes[regime](rng) for _ in range(count))
 

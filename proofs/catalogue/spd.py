@@ -5,8 +5,6 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.random import Generator
-
 from beltrami.proofs.catalogue.quantity import (
     LOGARITHM,
     ORDINARY,
@@ -18,6 +16,7 @@ from beltrami.proofs.catalogue.quantity import (
     log_uniform,
     reference,
 )
+from numpy.random import Generator
 
 
 def _matrix(rng: Generator, m: int, condition: float = 30) -> Any:

@@ -28,9 +28,7 @@ class BeltramiError(ValueError):
     """Input that is outside a domain, or a request that cannot be computed."""
 
 
-def refusal(
-    name: str, rule: str, index: Sequence[int] = (), value: object = None
-) -> BeltramiError:
+def refusal(name: str, rule: str, index: Sequence[int] = (), value: object = None) -> BeltramiError:
     """The error for one bad entry of an argument.
 
     >>> refusal("roots", IN_DISC, (2,), 1.5)
@@ -60,5 +58,6 @@ def require_known(kind: str, name: object, known: Collection[str]) -> None:
     """Refuse an unknown name, and say what may have been meant."""
     if not (isinstance(name, str) and name in known):
         close = get_close_matches(str(name), list(known), n=1)
-        hint = f"did you mean {close[0]}?" if close else f"choose from {', '.join(known)}"
+        listed = ", ".join(list(known)[:20]) + ", …" * (len(known) > 20)
+        hint = f"did you mean {close[0]}?" if close else f"choose from {listed}"
         raise BeltramiError(f"unknown {kind} {name!r}: {hint}")

@@ -1,7 +1,6 @@
 """Exact means over the unit circle, by residues. Each pole is first shown to be off the circle."""
 
 import sympy as sp
-
 from beltrami.symbolic.algebra.factored import Element
 from beltrami.symbolic.algebra.field import Field, UnsupportedError
 from beltrami.symbolic.algebra.matrices import solve
@@ -70,7 +69,9 @@ class Circle:
 
         def times_z(v: Coefficients) -> Coefficients:
             lead = v[-1] / modulus[-1]
-            return [(c - lead * d).collected() for c, d in zip([zero, *v], modulus[:n], strict=False)]
+            return [
+                (c - lead * d).collected() for c, d in zip([zero, *v], modulus[:n], strict=False)
+            ]
 
         def times(a: Coefficients, v: Coefficients) -> Coefficients:
             total = [zero] * n

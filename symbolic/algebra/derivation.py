@@ -6,7 +6,6 @@ from collections.abc import Callable
 from functools import cache
 
 import sympy as sp
-
 from beltrami.symbolic.algebra.factored import Element
 from beltrami.symbolic.algebra.field import Field
 
@@ -29,7 +28,9 @@ class Derivation:
         field = self.field
         images = {g: image for g in field.degrees[f] if (image := self._generator(g)).terms}
         polynomial, reciprocal = field.factors[f], field.factor(f, -1)
-        if field.weights[f] and all(image.is_polynomial for image in images.values()):
+        if not field.weights[f]:  # a generator
+            return field.sum(images.values()) * reciprocal
+        if all(image.is_polynomial for image in images.values()):
             # Summing before factoring keeps the derivative of a large minor cheap.
             terms = (polynomial.derivative(f"v{g}") * v.expanded() for g, v in images.items())
             return field.factorise(sum(terms, field.context.constant(0)), [f]) * reciprocal

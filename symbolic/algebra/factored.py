@@ -166,14 +166,18 @@ class Ring:
         self.relations: dict[int, Polynomial] = {}
         # Every factor ever divided by, also if it cancelled later: the side conditions.
         self.divisors: set[int] = set()
+        self._generators: dict[int, Element] = {}
         self._table: dict[object, list[int]] = {}
 
     def new_generator(self) -> int:
         if self.size == self.context.nvars():
             # Later generators lead in the term order, so each relation reduces its own root.
-            names = tuple(f"v{g}" for g in reversed(range(8 * (self.size // 6 + 1))))
+            names = tuple(f"v{g}" for g in reversed(range(8 * (self.size // 5 + 1))))
             self.context = context = fmpq_mpoly_ctx.get(names, "lex")
-            self.factors[:] = [f.project_to_context(context) for f in self.factors]
+            self.factors[:] = [
+                f.project_to_context(context) if len(f) > 1 else self.variable(*degrees)
+                for f, degrees in zip(self.factors, self.degrees, strict=True)
+            ]
             self.relations = {g: r.project_to_context(context) for g, r in self.relations.items()}
         self.size += 1
         return self.size - 1
@@ -182,7 +186,9 @@ class Ring:
         return self.context.gen(self.context.nvars() - 1 - g)
 
     def generator(self, g: int) -> Element:
-        return self.factor(self._intern(self.variable(g)))
+        if g not in self._generators:
+            self._generators[g] = self.factor(self._intern(self.variable(g)))
+        return self._generators[g]
 
     def factor(self, f: int, exponent: int = 1) -> Element:
         return Element(self, {frozenset([(f, exponent)]): fmpq(1)})

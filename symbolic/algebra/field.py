@@ -13,14 +13,14 @@ from functools import reduce
 from typing import Any
 
 import sympy as sp
+from beltrami.symbolic.algebra.factored import Element, Monomial, Ring
+from beltrami.symbolic.algebra.signs import Signs
+from beltrami.symbolic.domain import Disc, Where, domain_of
+from beltrami.symbolic.notation import D
 from flint import fmpq
 from sympy import Expr
 
 from beltrami.errors import BeltramiError
-from beltrami.symbolic.algebra.factored import Element, Ring
-from beltrami.symbolic.algebra.signs import Signs
-from beltrami.symbolic.domain import Disc, Where, domain_of
-from beltrami.symbolic.notation import D
 
 # Meromorphic, and real on the real axis: conj f(z) = f(conj z) everywhere.
 REFLECTIVE = (sp.gamma, sp.polygamma, sp.zeta, sp.erf, sp.erfc)
@@ -44,12 +44,12 @@ class Atom:
 class Field(Ring):
     def __init__(self, where: Where) -> None:
         super().__init__()
-        self.where = where
+        self.where = dict(where)
         self.atoms: list[Atom] = []
         self.signs = Signs(self)
         self._numbers: dict[Hashable, Element] = {}
         self._conjugates: dict[int, Element] = {}
-        self._meanings: dict[int, Expr] = {}
+        self._written: dict[int, tuple[Expr, Expr]] = {}
 
     def atom(self, head: Any, *arguments: Element, derivatives: tuple[int, ...] = ()) -> Element:
         arguments = tuple(a.collected() for a in arguments)
@@ -97,11 +97,12 @@ class Field(Ring):
             return self.atoms[g].arguments[0]
         if q <= 2 and self._is_half_turn(unit):
             return self.atom(sp.I) ** (2 // q)
-        power = self._exp(unit, 1) if q > 1 else None
+        prime = min(sp.primefactors(q, limit=1000), default=1)
+        power = self._exp(unit, q // prime) if q > 1 else None
         root = self.atom(sp.exp, unit * self.constant(fmpq(1, q)))
         (g,) = root.generators
-        if power is not None and power.is_polynomial and g not in self.relations:
-            self.relations[g] = self.variable(g) ** q - power.expanded()
+        if power is not None and power.is_polynomial and g not in self.relations and prime < 1000:
+            self.relations[g] = self.variable(g) ** prime - power.expanded()
         return root
 
     def _is_half_turn(self, angle: Element) -> bool:
@@ -165,6 +166,17 @@ class Field(Ring):
             for powers, c in self.monomials(f)
         ).collected()
 
+    def substitute(self, element: Element, values: dict[int, Element]) -> Element:
+        """Put values for complex or real variables that no other atom depends on."""
+        for x, value in list(values.items()):
+            (partner,) = self.conjugate(self.generator(x)).generators
+            values = {partner: self.conjugate(value)} | values
+        element = element.collected()
+        if any(self.depends_on(g, x) for g in element.generators - set(values) for x in values):
+            raise UnsupportedError("no exact method for a substitution inside a function")
+        images = {g: values.get(g, self.generator(g)) for g in element.generators}
+        return element.map_factors(lambda f: self.evaluate(f, images))
+
     def _conjugate_atom(self, g: int) -> Element:
         atom, itself = self.atoms[g], self.generator(g)
         head, arguments = atom.head, atom.arguments
@@ -188,26 +200,25 @@ class Field(Ring):
         """The element as a SymPy expression, factored as it is here."""
         return sp.Add(*(self._term(monomial, c) for monomial, c in element.terms.items()))
 
-    def _term(self, monomial: frozenset[tuple[int, int]], c: fmpq) -> Expr:
-        coefficient, factors = _rational(c), []
-        for f, k in monomial:
-            if f not in self._meanings:
-                self._meanings[f] = sp.Add(
-                    *(
-                        sp.Mul(_rational(d), *(self.atom_meaning(g) ** n for g, n in powers.items()))
-                        for powers, d in self.monomials(f)
-                    )
-                )
-            content, factor = self._meanings[f].primitive()
-            # People write 1 − z, and a − b.
-            first = factor.as_coeff_Add()[0] or factor.as_ordered_terms()[0]
-            if first.could_extract_minus_sign():
-                content, factor = -content, -factor
-            coefficient *= content**k
-            factors.append(factor**k)
-        product = sp.Mul(*factors)
+    def _term(self, monomial: Monomial, c: fmpq) -> Expr:
+        powers = [(*self.written(f), k) for f, k in monomial]
+        coefficient = _rational(c) * sp.Mul(*(content**k for content, _, k in powers))
+        product = sp.Mul(*(factor**k for _, factor, k in powers))
         keep = product.is_Add and abs(coefficient) != 1
         return sp.Mul(coefficient, product, evaluate=False) if keep else coefficient * product
+
+    def written(self, f: int) -> tuple[Expr, Expr]:
+        """A factor as a number times a sum as people write it: 1 − z, and a − b."""
+        if f not in self._written:
+            terms = (
+                sp.Mul(_rational(c), *(self.atom_meaning(g) ** k for g, k in powers.items()))
+                for powers, c in self.monomials(f)
+            )
+            content, factor = sp.Add(*terms).primitive()
+            first = factor.as_coeff_Add()[0] or factor.as_ordered_terms()[0]
+            sign = -1 if first.could_extract_minus_sign() else 1
+            self._written[f] = sign * content, sign * factor
+        return self._written[f]
 
     def atom_meaning(self, g: int) -> Expr:
         atom = self.atoms[g]

@@ -1,5 +1,6 @@
 """The functions that the field knows, and how the elementary ones reduce to exp, log and conj."""
 
+from collections.abc import Callable
 from functools import cache
 
 import sympy as sp
@@ -28,7 +29,7 @@ HOLOMORPHIC = (
     sp.atanh,
 )
 
-_RULES = {
+_RULES: dict[type, Callable[..., Expr]] = {
     sp.re: lambda z: (z + conjugate(z, evaluate=False)) / 2,
     sp.im: lambda z: (z - conjugate(z, evaluate=False)) / (2 * I),
     sp.Abs: lambda z: sp.Pow(_abs2(z), sp.S.Half, evaluate=False),

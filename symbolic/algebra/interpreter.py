@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from functools import cache
+from operator import eq, ge, gt, le, lt, ne
 from typing import Any
 
 import sympy as sp
-from flint import fmpq
-from sympy import Expr
-
 from beltrami.symbolic import notation
 from beltrami.symbolic.algebra import matrices
 from beltrami.symbolic.algebra.circle import Circle
@@ -18,13 +16,18 @@ from beltrami.symbolic.algebra.derivation import Derivation
 from beltrami.symbolic.algebra.factored import Element
 from beltrami.symbolic.algebra.field import Field, UnsupportedError
 from beltrami.symbolic.algebra.functions import HOLOMORPHIC, rewritten
-from beltrami.symbolic.domain import Where
+from beltrami.symbolic.algebra.integrals import Integrator
+from beltrami.symbolic.domain import Integers, Reals, Where
+from flint import fmpq
+from sympy import Expr
 
 # Values of indices, sizes and the parameters of definitions.
 Scope = Mapping[Expr, int | Element]
 
 COLLECT_BELOW = math.log(200)
 MAX_TERMS = 10**6
+_ORDER = {"<": lt, "<=": le, ">": gt, ">=": ge, "==": eq, "!=": ne}
+_LOGIC: dict[type, Callable[[list[bool]], bool]] = {sp.And: all, sp.Or: any}
 
 
 @cache
@@ -111,13 +114,15 @@ class Interpreter:
             return field.log(self(args[0], scope))
         if isinstance(e, sp.conjugate):
             return field.conjugate(self(args[0], scope))
+        if isinstance(e, sp.Limit):
+            return self._limit(e, scope)
+        if isinstance(e, sp.Sum) and e.limits[-1][2] == sp.oo:
+            return self._integral(e, scope)
         if isinstance(e, sp.Sum):
             return field.sum(self(e.function, inner) for inner in self._ranges(e.limits, scope))
         if isinstance(e, sp.Product):
             scopes = self._ranges(e.limits, scope)
             return field.product(self(e.function, inner).collected() for inner in scopes)
-        if isinstance(e, sp.Piecewise):
-            return self._case(e, scope)
         if isinstance(e, sp.KroneckerDelta):
             return field.constant(int(self.integer(args[0], scope) == self.integer(args[1], scope)))
         if isinstance(e, sp.Integral):
@@ -139,12 +144,14 @@ class Interpreter:
         for k in range(first, last + 1):
             yield from self._ranges(limits[:-1], {**scope, index: k})
 
-    def _case(self, e: Expr, scope: Scope) -> Element:
-        for value, condition in e.args:
-            known = {x: sp.Integer(self.integer(x, scope)) for x in _free(condition)}
-            if condition.xreplace(known):
-                return self(value, scope)
-        raise UnsupportedError("no case of a piecewise definition applies")
+    def _holds(self, condition: Expr, scope: Scope) -> bool:
+        if isinstance(condition, sp.Rel):
+            return bool(_ORDER[condition.rel_op](*(self.integer(k, scope) for k in condition.args)))
+        if condition.func in _LOGIC:
+            return _LOGIC[condition.func]([self._holds(part, scope) for part in condition.args])
+        if condition not in (sp.true, sp.false):
+            raise UnsupportedError(f"{condition} is no condition on indices")
+        return bool(condition)
 
     def _function(self, head: Any, arguments: list[Element]) -> Element:
         """A special function: an atom, once SymPy has evaluated or shifted what it can."""
@@ -162,23 +169,62 @@ class Interpreter:
         except sp.core.function.ArgumentIndexError:
             raise UnsupportedError(f"no derivative of {head} by argument {k + 1}") from None
 
+    def _limit(self, e: Expr, scope: Scope) -> Element:
+        """By SymPy's algorithm for limits, which is the one part that is not done in the field."""
+        f, x, end, side = e.args
+        t = sp.Dummy("t", positive=True)
+        inner = {**scope, x: self(1 / t if end == sp.oo else end + (t if str(side) == "+" else -t))}
+        value = sp.limit(self.field.meaning(self(f, inner).collected()).subs(t, 1 / t), t, sp.oo)
+        if value.has(sp.Limit, sp.AccumBounds, sp.oo, -sp.oo, sp.zoo, sp.nan):
+            raise UnsupportedError("no finite limit was found")
+        return self(value)
+
     def _integral(self, e: Expr, scope: Scope) -> Element:
+        """An integral, or a sum to infinity."""
         *inner, (x, *ends) = e.limits
-        if len(ends) != 2 or ends[1] - ends[0] != 2 * sp.pi or not x.is_real or not ends[0].is_real:
-            raise UnsupportedError("no exact method for an integral that is not over the circle")
+        if len(ends) != 2:
+            raise UnsupportedError("an integral needs both its limits")
+        low, high = (end if end.is_infinite else self(end, scope).collected() for end in ends)
+        finite = [end for end in (low, high) if isinstance(end, Element)]
+        if not all(map(self.field.is_real, finite)):
+            raise UnsupportedError("the limits of an integral must be real")
         # A variable of its own, so that a domain or an assumption on x outside cannot leak in.
-        angle = self.field.atom(sp.Dummy("angle", real=True))
-        integrand = sp.Integral(e.function, *inner) if inner else e.function
-        mean = Circle(self.field, angle).mean(self(integrand, {**scope, x: angle}))
-        return mean * self(2 * sp.pi)
+        dummy = sp.Dummy(x.name, real=True)
+        if isinstance(e, sp.Sum):
+            self.field.where[dummy] = Integers(self.integer(ends[0], scope), MAX_TERMS)
+        elif all(end.is_number for end in ends) and ends[0] < ends[1]:
+            self.field.where[dummy] = Reals(*ends)
+        elif low != -sp.oo != high and all(self.field.signs.of(x) == (1, True) for x in finite):
+            self.field.where[dummy] = Reals(0, sp.oo)
+        variable = self.field.atom(dummy)
+        integrand = self(
+            e.func(e.function, *inner) if inner else e.function, {**scope, x: variable}
+        )
+        if isinstance(e, sp.Sum):
+            return Integrator(self, variable).series(integrand, self.integer(ends[0], scope))
+        if ends[1] - ends[0] == 2 * sp.pi and variable.generators.isdisjoint(integrand.generators):
+            return Circle(self.field, variable).mean(integrand) * self(2 * sp.pi)
+        return Integrator(self, variable).integral(integrand, low, high)
+
+    def _variable(self, element: Element) -> int:
+        x = self.field.as_generator(element)
+        if x is None or not isinstance(
+            _unbarred(self.field.atom_meaning(x)), sp.Symbol | sp.Indexed
+        ):
+            raise UnsupportedError(f"{self.field.meaning(element)} is not a variable")
+        return x
 
     def _notation(self, e: Expr, scope: Scope) -> Element:
         field, args = self.field, e.args
         if isinstance(e, notation.Named):
             values = [self(a, scope) for a in args]
-            if e.body is None or type(e) in self.opaque:
+            if e.is_arbitrary or type(e) in self.opaque:
                 return field.atom(type(e), *values)
+            if e.body is None:
+                raise UnsupportedError(f"{e} has no exact definition")
             return self(e.body, self.sizes | dict(zip(e.parameters, values, strict=True)))
+        if isinstance(e, notation.When):
+            return self(args[1] if self._holds(args[0], scope) else args[2], scope)
         if isinstance(e, notation.Pick):
             if not 1 <= (k := self.integer(args[0], scope)) < len(args):
                 raise UnsupportedError(f"there is no option {k}")
@@ -195,9 +241,14 @@ class Interpreter:
             f, arrow, n = args
             scopes = self._ranges([(arrow.variables[0], sp.S.One, n)], scope)
             return self._derive(f, [(*arrow.expr, inner) for inner in scopes], scope)
+        if isinstance(e, notation.At):
+            f, change, n = args
+            scopes = self._ranges([(change.variables[0], sp.S.One, n)], scope)
+            pairs = [[self(side, inner) for side in change.expr] for inner in scopes]
+            return field.substitute(self(f, scope), {self._variable(x): v for x, v in pairs})
         if isinstance(e, notation.Det):
-            return matrices.determinant(field, self._matrix(*args, scope))
-        if isinstance(e, notation.Inverse):
+            return matrices.determinant(field, self._matrix(args[0], args[1], scope))
+        if isinstance(e, notation.InverseAt):
             entry, size = args[:2]
             n, a, b = (self.integer(k, scope) for k in args[1:])
             if not 1 <= min(a, b) <= max(a, b) <= n:
@@ -214,9 +265,7 @@ class Interpreter:
         field = self.field
         velocity: dict[int, Element] = {}
         for speed, variable, inner in arrows:
-            x = field.as_generator(self(variable, inner))
-            if x is None or not isinstance(_unbarred(field.atom_meaning(x)), sp.Symbol | sp.Indexed):
-                raise UnsupportedError(f"cannot differentiate by {variable}")
+            x = self._variable(self(variable, inner))
             velocity[x] = velocity.get(x, field.constant(0)) + self(speed, inner)
         key = frozenset((x, v.key) for x, v in velocity.items())
         derive = self._memory.setdefault(key, Derivation(field, velocity, self._partial))

@@ -56,5 +56,7 @@ def _eliminate(ring: Ring, rows: Matrix, *, upwards: bool) -> Element:
         rows[k] = [entry / pivot for entry in rows[k]]
         for i in range(0 if upwards else k, n):
             if i != k and (lead := rows[i][k]).terms:
-                rows[i] = [(a - lead * b).collected() for a, b in zip(rows[i], rows[k], strict=True)]
+                rows[i] = [
+                    (a - lead * b).collected() for a, b in zip(rows[i], rows[k], strict=True)
+                ]
     return product

@@ -6,10 +6,9 @@ import math
 from typing import TYPE_CHECKING, NamedTuple
 
 import sympy as sp
-from flint import fmpq, fmpq_mpoly_ctx
-
 from beltrami.symbolic.algebra.factored import Element
 from beltrami.symbolic.domain import Disc, Integers, Reals, domain_of
+from flint import fmpq, fmpq_mpoly_ctx
 
 if TYPE_CHECKING:
     from beltrami.symbolic.algebra.field import Field

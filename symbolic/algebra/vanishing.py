@@ -9,9 +9,8 @@ import math
 from collections import Counter
 from functools import partial
 
-from flint import fmpq
-
 from beltrami.symbolic.algebra.factored import Element, Polynomial, Ring
+from flint import fmpq
 
 EXPAND_BELOW = math.log(500)
 

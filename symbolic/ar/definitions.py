@@ -1,11 +1,10 @@
 """AR(p) in its roots, for a symbolic order p. Only the spectrum and φ are written down."""
 
 import sympy as sp
-from sympy import I, Product, conjugate, exp, log, pi
-
 from beltrami.symbolic.domain import Disc
 from beltrami.symbolic.geometry import Kahler
 from beltrami.symbolic.notation import D, Mean, define, omega
+from sympy import I, Product, conjugate, exp, log, pi
 
 p = sp.Symbol("p", integer=True, positive=True)
 i, j, k, l = sp.symbols("i j k l", integer=True, positive=True)
@@ -17,9 +16,7 @@ S = define(
     "S",
     lambda: 1 / (2 * pi * Product(sp.Abs(1 - xi[i] * exp(-I * omega)) ** 2, (i, 1, p))),
 )()
-phi = define(
-    "phi", r"\phi", lambda: Product(1 - xi[i] * conjugate(xi[j]), (j, 1, p), (i, 1, p))
-)()
+phi = define("phi", r"\phi", lambda: Product(1 - xi[i] * conjugate(xi[j]), (j, 1, p), (i, 1, p)))()
 
 # Fisher's metric by (16), and all that follows from it.
 ROOTS = Kahler(

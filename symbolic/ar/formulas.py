@@ -1,18 +1,19 @@
 """Closed forms for complex autoregressive processes, in symbols or exact numbers."""
 
 from collections import Counter
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import Any
 
 import sympy as sp
+from beltrami.symbolic.arguments import in_disc, real, require, vector
 from sympy import Abs, Expr, I, conjugate, log, pi
 
 from beltrami import errors
-from beltrami.symbolic.arguments import in_disc, real, require, vector
 
 
 def _abs2(z: Expr) -> Expr:
-    return sp.expand(z * conjugate(z)) if z.is_number and z.is_algebraic else Abs(z) ** 2
+    # Never Abs(z)**2 for a number: SymPy may judge it real from a few digits, and give z**2.
+    return sp.expand(z * conjugate(z)) if z.is_number else Abs(z, evaluate=False) ** 2
 
 
 def _tidy(z: Expr) -> Expr:
@@ -81,7 +82,8 @@ def risk_gain(roots: Any, kappa: Any) -> Expr:
     xi, k = in_disc("roots", roots), real("kappa", kappa)
     products = (a * conjugate(b) for a in xi for b in xi)
     norm = sp.Add(*(_tidy(z / (1 - z)) for z in products))
-    return sp.Mul(len(xi) * (len(xi) + 1), 1 - k) + (1 - k**2) * norm
+    constant = sp.Mul(len(xi) * (len(xi) + 1), 1 - k, evaluate=k.is_number)
+    return constant + (1 - k**2) * norm
 
 
 def spectral_density(roots: Any, omega: Any) -> Expr:
@@ -90,8 +92,14 @@ def spectral_density(roots: Any, omega: Any) -> Expr:
     >>> spectral_density([sp.Rational(1, 2)], 0)
     2/pi
     """
-    xi, z = in_disc("roots", roots), sp.exp(-I * real("omega", omega))
-    return 1 / (2 * pi * sp.Mul(*(Abs(1 - a * z, evaluate=z.is_Atom and a.is_number) ** 2 for a in xi)))
+    xi, w = in_disc("roots", roots), real("omega", omega)
+    gains = (
+        1 + _abs2(a) - 2 * (sp.re(a) * sp.cos(w) + sp.im(a) * sp.sin(w))
+        if a.is_number
+        else Abs(1 - a * sp.exp(-I * w), evaluate=False) ** 2
+        for a in xi
+    )
+    return 1 / (2 * pi * sp.Mul(*gains))
 
 
 def _residues(f: Expr, z: Expr, poles: list[Expr]) -> Expr:
@@ -124,7 +132,11 @@ def autocovariance(roots: Any, lag: Any) -> Expr:
     if h.is_nonnegative:
         return _covariance(xi, h)
     backwards = _covariance([conjugate(a) for a in xi], -h)
-    return backwards if h.is_negative else sp.Piecewise((_covariance(xi, h), h >= 0), (backwards, True))
+    return (
+        backwards
+        if h.is_negative
+        else sp.Piecewise((_covariance(xi, h), h >= 0), (backwards, True))
+    )
 
 
 def kl_divergence(roots: Any, other: Any) -> Expr:
@@ -140,13 +152,13 @@ def kl_divergence(roots: Any, other: Any) -> Expr:
     difference = sp.Mul(*(z - b for b in eta)) - sp.Mul(*(z - a for a in xi))
     a, b = (sp.Mul(*(1 - conjugate(root) * z for root in side)) for side in (xi, eta))
     mirrored = sp.expand((b - a) / z)
-    return _residues(sp.expand(difference) * mirrored / a, z, xi)
+    return _residues(difference * mirrored / a, z, xi)
 
 
 def _filtered(roots: list[Expr], z: list[Expr]) -> list[Expr]:
     """∏ (1 − ξL) applied to a series, at the times where that needs no earlier value."""
     for root in roots:
-        z = [_tidy(now - root * before) for before, now in zip(z, z[1:], strict=False)]
+        z = [_tidy(now - root * before) for before, now in pairwise(z)]
     return z
 
 

@@ -1,17 +1,16 @@
 """The cone of positive definite matrices, for a symbolic size m."""
 
 import sympy as sp
-from sympy import Lambda, Piecewise, Product, Sum
-
 from beltrami.symbolic.domain import Definite
-from beltrami.symbolic.notation import Along, Det, define
+from beltrami.symbolic.notation import Along, Det, When, define
+from sympy import Lambda, Product, Sum
 
 m = sp.Symbol("m", integer=True, positive=True)
 a, b, c, j, k = sp.symbols("a b c j k", integer=True, positive=True)
 s, entries = sp.IndexedBase("s"), sp.IndexedBase("y", real=True)
 CONE = {entries: Definite()}
 
-y = define("y", "y_{#1#2}", lambda a, b: Piecewise((entries[a, b], a <= b), (entries[b, a], True)))
+y = define("y", "y_{#1#2}", lambda a, b: When(a <= b, entries[a, b], entries[b, a]))
 minor = define("minor", r"\left|y_{#1}\right|", lambda j: Det(Lambda((a, b), y(a, b)), j))
 power = define("p_s", "p_s(y)", lambda: Product(minor(j) ** s[j], (j, 1, m)))()
 

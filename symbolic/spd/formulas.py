@@ -3,10 +3,10 @@
 from typing import Any
 
 import sympy as sp
+from beltrami.symbolic.arguments import definite, real, require, spectral
 from sympy import Expr, Rational, S, conjugate, gamma, log, loggamma, pi
 
 from beltrami import errors
-from beltrami.symbolic.arguments import definite, real, require, spectral
 
 
 def _tails(s: list[Expr]) -> list[Expr]:
@@ -15,7 +15,9 @@ def _tails(s: list[Expr]) -> list[Expr]:
 
 
 def _det(y: sp.Matrix) -> Expr:
-    return y.det(method="domain-ge" if y.shape[0] > 4 and not y.free_symbols else "laplace").expand()
+    return y.det(
+        method="domain-ge" if y.shape[0] > 4 and not y.free_symbols else "laplace"
+    ).expand()
 
 
 def _exponents_and_matrix(s: Any, y: Any) -> tuple[list[Expr], sp.Matrix]:

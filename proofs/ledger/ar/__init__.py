@@ -1,0 +1,1 @@
+"""Oda and Komaki: shrinkage priors on complex-valued autoregressive processes."""

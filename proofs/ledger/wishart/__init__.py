@@ -1,0 +1,1 @@
+"""Haff, Kim, Koo and Richards: minimax estimation for mixtures of Wishart distributions."""

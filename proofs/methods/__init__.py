@@ -1,0 +1,1 @@
+"""The methods that check claims. Each computes its own verdict."""

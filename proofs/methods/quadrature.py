@@ -1,0 +1,151 @@
+"""Values with estimated errors: multiple and improper integrals, and quantities that code computes.
+
+These are balls like any other, but their radii are estimates and not bounds.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+import sympy as sp
+from beltrami.symbolic.algebra.field import UnsupportedError
+from beltrami.symbolic.balls import Balls
+from beltrami.symbolic.notation import Named
+from flint import acb, arb
+from scipy import special
+from sympy import Expr
+
+ROUNDING = 1e-13
+# Standard errors in the radius of a simulated value. A true claim misses it once in 10⁶ runs.
+SIGMAS = 5
+
+_NUMPY: dict[Any, Callable[..., Any]] = {
+    **{getattr(sp, f): getattr(np, f) for f in ("exp", "sin", "cos", "sinh", "cosh", "tanh")},
+    sp.log: np.emath.log,
+    sp.coth: lambda x: 1 / np.tanh(x),
+    sp.acosh: np.arccosh,
+    sp.Abs: np.abs,
+    sp.re: np.real,
+    sp.im: np.imag,
+    sp.conjugate: np.conj,
+    sp.gamma: special.gamma,
+    sp.beta: lambda a, b: special.gamma(a) * special.gamma(b) * special.rgamma(a + b),
+    sp.Pow: lambda a, b: a**b if isinstance(b, int) else np.emath.power(a, b),
+    sp.Add: lambda *terms: sum(terms),
+    sp.Mul: lambda *factors: math.prod(sorted(factors, key=np.size)),
+}
+
+
+class Computed(Named):
+    """A quantity whose value comes from code, as an array or as (value, error)."""
+
+    function: ClassVar[Callable[..., Any]]
+    simulated: ClassVar[bool]
+
+
+def computed(
+    name: str, template: str, function: Callable[..., Any], *, simulated: bool = False
+) -> Any:
+    """A symbol for what `function` computes. A simulation returns its mean and standard error."""
+    attributes = {"function": staticmethod(function), "simulated": simulated}
+    return type(name, (Computed,), {"template": template, "body": None, **attributes})
+
+
+def _rule(low: Any, high: Any, periodic: bool, nodes: int, reach: float) -> tuple[Any, Any]:
+    """The trapezoidal rule, after a change of variable that makes it converge geometrically."""
+    u = (np.arange(nodes) + 0.5) / nodes
+    u = u.reshape(-1, *[1] * np.ndim(low))
+    if periodic:
+        return low + 2 * np.pi * u, 2 * np.pi / nodes + 0 * u
+    if np.isinf(low).all() and np.isinf(high).all():
+        span = 7.6 * reach
+        return 2 * np.sinh(span * (u - 0.5)), 2 * np.cosh(span * (u - 0.5)) * span / nodes
+    if np.isinf(low).all():
+        x, w = _rule(-high, -low, periodic, nodes, reach)
+        return -x, w
+    if np.isinf(high).all():
+        t = reach * (9.2 * u - 3.6)
+        x = np.exp(t - np.exp(-t))
+        return low + x, x * (1 + np.exp(-t)) * 9.2 * reach / nodes
+    t = 6.2 * reach * (u - 0.5)
+    x = special.expit(np.pi * np.sinh(t))
+    w = np.pi * np.cosh(t) * x * special.expit(-np.pi * np.sinh(t)) * 6.2 * reach / nodes
+    return low + (high - low) * x, (high - low) * w
+
+
+class _Grid:
+    """Evaluates on arrays. Each integral puts its nodes on a new first axis."""
+
+    def __init__(self, values: Mapping[Expr, Any], nodes: int, reach: float, axes: int = 0) -> None:
+        self.values, self.nodes, self.reach, self.axes = dict(values), nodes, reach, axes
+        self.mass = 0.0
+
+    def __call__(self, e: Expr) -> Any:
+        if e not in self.values:
+            self.values[e] = self._evaluate(e)
+        return self.values[e]
+
+    def _evaluate(self, e: Expr) -> Any:
+        if e.is_Atom:
+            return (
+                int(e) if e.is_Integer and e > 0 else float(e) if e.is_extended_real else complex(e)
+            )
+        if isinstance(e, Computed):
+            return e.function(*map(self, e.args))
+        if not isinstance(e, sp.Integral):
+            if e.func not in _NUMPY:
+                raise UnsupportedError(f"{type(e).__name__} cannot be integrated numerically")
+            return _NUMPY[e.func](*map(self, e.args))
+        *inner, (x, low, high) = e.limits
+        ends = (np.real(self(end)) + np.zeros((1,) * self.axes) for end in (low, high))
+        # Each axis has nodes of its own, which keeps removable singularities off the grid.
+        nodes = self.nodes + 2 * self.axes
+        points, weights = _rule(*ends, high - low == 2 * sp.pi, nodes, self.reach)  # type: ignore[call-arg]
+        kept = {k: v for k, v in self.values.items() if x not in k.free_symbols}
+        grid = _Grid(kept | {x: points}, self.nodes, self.reach, self.axes + 1)
+        terms = weights * grid(sp.Integral(e.function, *inner) if inner else e.function)
+        self.mass = float(np.sum(np.abs(terms)))
+        return np.sum(terms, axis=0)
+
+
+def _plain(ball: acb) -> float | complex:
+    return float(ball.real) if ball.imag == 0 else complex(ball)
+
+
+def _around(value: complex, error: float) -> acb:
+    return acb(arb(value.real, error), arb(value.imag, error))
+
+
+class Estimates(Balls):
+    """Balls, with estimates where no enclosure is to be had."""
+
+    nodes: ClassVar[int] = 96
+
+    @classmethod
+    def with_nodes(cls, nodes: int) -> type[Estimates]:
+        return type(cls.__name__, (cls,), {"nodes": nodes})
+
+    @staticmethod
+    def needed(e: Expr) -> bool:
+        """Whether an expression has anything that ball arithmetic cannot enclose quickly."""
+        return bool(e.has(Computed) or e.atoms(sp.Integral))
+
+    def integral(self, body: Expr, x: Expr, low: Expr, high: Expr) -> acb:
+        """The error is taken as ten times the change from a coarser, shorter rule."""
+        e = sp.Integral(body, (x, low, high))
+        values = {k: _plain(v) for k, v in self.values.items() if k.is_Symbol or k.is_Indexed}
+        fine, coarse = _Grid(values, self.nodes, 1), _Grid(values, self.nodes // 10 * 8, 0.95)
+        with np.errstate(all="ignore"):
+            value, other = complex(fine(e)), complex(coarse(e))
+        return _around(value, 10 * abs(value - other) + ROUNDING * fine.mass)
+
+    def other(self, e: Expr) -> acb:
+        if not isinstance(e, Computed):
+            return super().other(e)
+        result = e.function(*(_plain(self(a)) for a in e.args))
+        value, error = result if isinstance(result, tuple) else (result, 0.0)
+        radius = error * (SIGMAS if e.simulated else 1) + ROUNDING * abs(value)
+        return _around(complex(value), float(radius))

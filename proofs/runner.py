@@ -1,0 +1,148 @@
+"""Running claims with their twins and dependencies, each in a process that can be stopped."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import as_completed
+from dataclasses import dataclass, field, replace
+from graphlib import TopologicalSorter
+from typing import Any
+
+from beltrami.proofs.claim import Claim, Outcome, Verdict
+from beltrami.symbolic.printing import latex, text
+from pebble import ProcessPool
+
+FORMAT_VERSION = 1
+LEDGER_SECONDS = 300.0
+
+# Builds claims by id. Workers call it too, so it must be possible to pickle it.
+Source = Callable[[], Mapping[str, Claim]]
+
+
+@dataclass(frozen=True)
+class Result:
+    """A claim, and what checking it showed."""
+
+    claim: Claim = field(repr=False)
+    outcome: Outcome
+    twins: tuple[Outcome, ...] = ()
+    seconds: float = 0.0
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.outcome.verdict
+
+    @property
+    def holds(self) -> bool:
+        """Whether it came out as expected: a paper's error holds by being refuted."""
+        if self.claim.correction:
+            return self.verdict == Verdict.REFUTED
+        return self.verdict not in (Verdict.REFUTED, Verdict.UNDECIDED)
+
+    def as_json(self) -> dict[str, Any]:
+        claim = self.claim
+        twins = [
+            {"statement": list(map(text, twin)), "verdict": o.verdict, "evidence": o.evidence}
+            | dict(o.details if o.verdict == Verdict.REFUTED else {})
+            for twin, o in zip(claim.twins, self.twins, strict=False)
+        ]
+        source = {"paper": claim.paper, "at": list(claim.at), "ours": claim.ours, "gap": claim.gap}
+        return {
+            "id": claim.id,
+            "verdict": self.verdict,
+            "holds": self.holds,
+            "seconds": round(self.seconds, 3),
+            "title": claim.title,
+            **(source if claim.paper else {}),
+            "statement": list(map(text, claim.statement)),
+            "latex": list(map(latex, claim.statement)),
+            "where": {text(x): str(domain) for x, domain in claim.where.items()},
+            "assume": list(map(text, claim.assume)),
+            "evidence": self.outcome.evidence,
+            **self.outcome.details,
+            "twins": twins,
+            "depends": list(claim.depends),
+            **({"correction": claim.correction} if claim.correction else {}),
+            **({"note": claim.note} if claim.note else {}),
+        }
+
+
+def _attempt(claim: Claim, deep: bool) -> Outcome:
+    try:
+        return claim.method.check(claim, deep)
+    except Exception as error:
+        return Outcome(Verdict.UNDECIDED, f"the checker failed: {type(error).__name__}: {error}")
+
+
+def examine(claim: Claim, deep: bool = False) -> tuple[Outcome, tuple[Outcome, ...], float]:
+    """Check one claim and its twins in this process. A twin that survives voids the verdict."""
+    start = time.perf_counter()
+    outcome = _attempt(claim, deep)
+    twins = tuple(_attempt(twin, False) for twin in claim.twin_claims())
+    survivors = [twin for twin in twins if twin.verdict != Verdict.REFUTED]
+    if survivors and outcome.verdict not in (Verdict.REFUTED, Verdict.UNDECIDED):
+        reason = f"a twin was not refuted, but came back {survivors[0].verdict}"
+        outcome = Outcome(Verdict.UNDECIDED, f"{reason}: {survivors[0].evidence}")
+    return outcome, twins, time.perf_counter() - start
+
+
+def _examine(source: Source, name: str, deep: bool) -> tuple[Outcome, tuple[Outcome, ...], float]:
+    return examine(source()[name], deep)
+
+
+def weakened(result: Result, supports: Iterable[Result]) -> Result:
+    """No claim is stronger than what it depends on."""
+    order = list(Verdict)
+    for support in supports:
+        broken = support.verdict in (Verdict.REFUTED, Verdict.UNDECIDED)
+        cap = Verdict.UNDECIDED if broken else support.verdict
+        stands_apart = result.verdict == Verdict.REFUTED or cap == Verdict.DEFINITION
+        if broken or (not stands_apart and order.index(cap) > order.index(result.verdict)):
+            evidence = f"{result.outcome.evidence}; but {support.claim.id} is {support.verdict}"
+            result = replace(
+                result, outcome=replace(result.outcome, verdict=cap, evidence=evidence)
+            )
+    return result
+
+
+def run(
+    source: Source,
+    names: Iterable[str],
+    *,
+    deep: bool = False,
+    seconds: float = LEDGER_SECONDS,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> list[Result]:
+    """Check the named claims and all that they depend on, and return the named ones' results."""
+    claims, wanted = source(), list(names)
+    needed, queue = {}, list(wanted)
+    while queue:
+        if (name := queue.pop()) not in needed:
+            needed[name] = claims[name].depends
+            queue += needed[name]
+    results = {}
+    pool = ProcessPool(max_workers=max(1, min(len(needed), os.cpu_count() or 1, 8)))
+    try:
+        futures = {
+            pool.schedule(_examine, [source, name, deep], timeout=seconds): name for name in needed
+        }
+        progress(0, len(needed))
+        for future in as_completed(futures):
+            claim = claims[futures[future]]
+            try:
+                results[claim.id] = Result(claim, *future.result())
+            except TimeoutError:
+                stopped = Outcome(Verdict.UNDECIDED, f"it ran out of time, after {seconds:g} s")
+                results[claim.id] = Result(claim, stopped, seconds=seconds)
+            except Exception as error:
+                crash = Outcome(Verdict.UNDECIDED, f"the checker crashed: {error}")
+                results[claim.id] = Result(claim, crash)
+            progress(len(results), len(needed))
+    finally:
+        pool.stop()
+        pool.join()
+    for name in TopologicalSorter(needed).static_order():
+        results[name] = weakened(results[name], [results[other] for other in needed[name]])
+    return [results[name] for name in wanted]

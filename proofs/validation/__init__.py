@@ -1,0 +1,1 @@
+"""Scoring other people's implementations against the reference."""

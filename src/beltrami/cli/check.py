@@ -1,0 +1,84 @@
+"""`beltrami check`."""
+
+from collections import Counter
+from typing import Annotated, Any
+
+import typer
+
+from beltrami.cli.output import Json, print_json, print_table, progress_bar, styled
+
+
+def check(
+    patterns: Annotated[
+        list[str] | None,
+        typer.Argument(
+            help="An id, a part of one, a glob such as 'ar.*', or a label such as '(34)'."
+        ),
+    ] = None,
+    as_json: Json = False,
+    deep: Annotated[bool, typer.Option("--deep", help="Go on to larger sizes.")] = False,
+) -> None:
+    """Check the claims of both papers, and the layers against each other."""
+    from beltrami import proofs
+    from beltrami.proofs.runner import FORMAT_VERSION
+
+    with progress_bar("Checking") as progress:
+        results = proofs.check(*patterns or (), deep=deep, progress=progress)
+    claims = [result.as_json() for result in results]
+    if as_json:
+        print_json({"format_version": FORMAT_VERSION, "claims": claims})
+    elif len(claims) == 1:
+        _print_claim(claims[0])
+    else:
+        _print_summary(claims)
+    raise typer.Exit(0 if all(claim["holds"] for claim in claims) else 1)
+
+
+def _print_summary(claims: list[dict[str, Any]]) -> None:
+    def evidence(claim: dict[str, Any]) -> str:
+        pointer = f"; corrected in {claim['correction']}" if "correction" in claim else ""
+        return str(claim["evidence"] + pointer)
+
+    rows = [
+        (c["id"], "".join(c.get("at", [])[:1]), styled(c["verdict"], c["holds"]), evidence(c))
+        for c in claims
+    ]
+    print_table(["claim", "at", "verdict", "evidence"], rows)
+    counts = Counter(claim["verdict"] for claim in claims)
+    twins = [twin["verdict"] for claim in claims for twin in claim["twins"]]
+    print(
+        f"\n{len(claims)} claims: " + ", ".join(f"{n} {v}" for v, n in counts.most_common()) + "."
+    )
+    if twins:
+        print(f"{twins.count('refuted')} of {len(twins)} twins refuted.")
+    failed = [claim["id"] for claim in claims if not claim["holds"]]
+    errors = " Each refuted claim is a known error in a paper." if counts["refuted"] else ""
+    print(f"{len(failed)} do not hold: {', '.join(failed)}" if failed else f"All hold.{errors}")
+
+
+def _print_claim(claim: dict[str, Any]) -> None:
+    print(f"{claim['id']}: {claim['verdict']}, {claim['evidence']}\n{claim['title']}\n")
+    witness = claim.get("witness", {})
+    fields = {
+        "at": ", ".join(claim.get("at", ())),
+        "statement": "\n".join(claim["statement"]),
+        "where": ", ".join([f"{x}: {d}" for x, d in claim["where"].items()] + claim["assume"]),
+        "witness": ", ".join(f"{x} = {value}" for x, value in witness.get("at", {}).items()),
+        "left side": witness.get("left"),
+        "right side": witness.get("right"),
+        "correction": claim.get("correction"),
+        "steps": "\n".join(
+            f"{s['name']} ({s['reason']}):\n  {s['text']}" for s in claim.get("steps", ())
+        ),
+        "lemmas": ", ".join(claim.get("lemmas", ())),
+        "not zero": ", ".join(claim.get("nonzero", ())),
+        "depends on": ", ".join(claim["depends"]),
+        "twins": "\n".join(
+            f"{'; '.join(t['statement'])}\n  {t['verdict']}: {t['evidence']}"
+            for t in claim["twins"]
+        ),
+        "note": claim.get("note"),
+    }
+    for name, text in fields.items():
+        if text:
+            print(f"{name:<12}" + text.replace("\n", "\n" + " " * 12))

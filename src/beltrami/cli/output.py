@@ -1,0 +1,52 @@
+"""How all commands print: results to standard output, progress to standard error."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Annotated, Any
+
+import typer
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON for scripts.")]
+
+
+def print_json(data: Any) -> None:
+    print(json.dumps(data, indent=2, ensure_ascii=False, allow_nan=False))
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Cells are plain text or Rich `Text`. The last column wraps, but only on a terminal."""
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    columns = [Column(name, no_wrap=True) for name in header[:-1]]
+    table = Table(*columns, Column(header[-1], overflow="fold"), box=None, pad_edge=False)
+    for row in rows:
+        table.add_row(*row)
+    console = Console(markup=False, highlight=False, width=None if sys.stdout.isatty() else 10**4)
+    with console.capture() as captured:
+        console.print(table)
+    print("\n".join(line.rstrip() for line in captured.get().splitlines()))
+
+
+def styled(text: str, good: bool) -> Any:
+    from rich.text import Text
+
+    return Text(text, "green" if good else "bold red")
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
+
+    columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn(), TimeElapsedColumn())
+    # No thread of its own, since the workers are forked while it is shown.
+    options: dict[str, Any] = {"auto_refresh": False, "redirect_stdout": False}
+    console = Console(stderr=True)
+    with Progress(*columns, console=console, transient=console.is_terminal, **options) as bar:
+        task = bar.add_task(label, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total, refresh=True)

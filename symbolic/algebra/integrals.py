@@ -1,0 +1,192 @@
+"""Exact integrals and series of the classical kinds: Gauss, gamma, beta, powers and Poisson.
+
+An integrand is multiplied out into terms x^α (1 − x)^β logʲx logᵏ(1 − x) exp(bx + cx²). Each must
+be shown to converge on the whole domain, so that they may be integrated one by one.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import sympy as sp
+from beltrami.symbolic.algebra.factored import Element
+from beltrami.symbolic.algebra.field import UnsupportedError
+from flint import fmpq
+from sympy import Expr, exp, gamma, log
+
+if TYPE_CHECKING:
+    from beltrami.symbolic.algebra.interpreter import Interpreter
+
+A, B, C = sp.symbols("A B C", cls=sp.Dummy)
+REFUSAL = "no exact method is known for this integral or sum"
+
+
+@dataclass(frozen=True)
+class Shape:
+    """The part of a term that depends on x. `factorials` counts the divisions by x!."""
+
+    alpha: Element
+    beta: Element
+    linear: Element
+    square: Element
+    logs: tuple[int, int]
+    factorials: int
+
+
+@cache
+def _gauss(n: int) -> Expr:
+    """∫ xⁿ exp(Bx − Cx²) dx over the line."""
+    return (sp.sqrt(sp.pi / C) * exp(B**2 / (4 * C))).diff(B, n)
+
+
+@cache
+def _euler(degree: int, logs: int) -> Expr:
+    """∫ x^(A−1) logʲx exp(−Bx^degree) dx over x > 0."""
+    return (gamma(A / degree) / (degree * B ** (A / degree))).diff(A, logs)
+
+
+@cache
+def _beta(j: int, k: int) -> Expr:
+    return (gamma(A) * gamma(B) / gamma(A + B)).diff(A, j).diff(B, k)
+
+
+@cache
+def _moment(n: int, factorials: int) -> Expr:
+    """Σ kⁿ exp(Bk)/k!, or the same without the factorial, over k ≥ 0."""
+    return (exp(exp(B)) if factorials else 1 / (1 - exp(B))).diff(B, n)
+
+
+class Integrator:
+    def __init__(self, interpret: Interpreter, variable: Element) -> None:
+        self.interpret, self.field, self.variable = interpret, interpret.field, variable
+        (self.x,) = variable.generators
+
+    def integral(self, integrand: Element, low: Any, high: Any) -> Element:
+        terms = self._shapes(integrand)
+        return self.field.sum(
+            c * self._integral(shape, low, high) for shape, c in terms
+        ).collected()
+
+    def series(self, term: Element, first: int) -> Element:
+        """The sum from `first` to infinity."""
+        field, parts = self.field, []
+        for shape, c in self._shapes(term):
+            n = self._whole(shape.alpha)
+            if shape.beta.terms or shape.square.terms or any(shape.logs) or not 0 <= first < 100:
+                raise UnsupportedError(REFUSAL)
+            ratio = field.exp(shape.linear)
+            if shape.factorials != 1:
+                self._require(not shape.factorials)
+                self._require_positive(field.constant(1) - ratio * field.conjugate(ratio))
+            head = (
+                k**n * A**k / sp.factorial(k) ** shape.factorials for k in map(sp.S, range(first))
+            )
+            total = _moment(n, shape.factorials) - sp.Add(*head)
+            parts.append(c * self.interpret(total, {A: ratio, B: shape.linear}))
+        return field.sum(parts).collected()
+
+    def _integral(self, shape: Shape, low: Any, high: Any) -> Element:
+        field, one = self.field, self.field.constant(1)
+        ends = [end.rational if isinstance(end, Element) else end for end in (low, high)]
+        a, b = shape.alpha + one, shape.beta + one
+        has_rate = shape.linear.terms or shape.square.terms
+        self._require(not shape.factorials)
+        if ends == [0, 1] and not has_rate:
+            self._require_positive(a, b)
+            return self.interpret(_beta(*shape.logs), {A: a, B: b})
+        self._require(not shape.beta.terms and not shape.logs[1])
+        if ends == [-sp.oo, sp.oo]:
+            self._require(not shape.logs[0])
+            self._require_positive(-shape.square)
+            moment = _gauss(self._whole(shape.alpha))
+            return self.interpret(moment, {B: shape.linear, C: -shape.square})
+        if ends == [0, sp.oo]:
+            self._require(not (shape.linear.terms and shape.square.terms))
+            rate = -(shape.linear + shape.square)
+            self._require_positive(a, rate)
+            formula = _euler(2 if shape.square.terms else 1, shape.logs[0])
+            return self.interpret(formula, {A: a, B: rate})
+        self._require(not has_rate and not shape.logs[0])
+        self._require(isinstance(low, Element) and isinstance(high, Element))
+        # A power has an antiderivative on any interval if it is whole, and otherwise right of 0.
+        n = shape.alpha.rational
+        if n is None or n < 0 or n.denominator != 1:
+            self._require_positive(low, high)
+        if n == -1:
+            return self.interpret(log(B) - log(A), {A: low, B: high})
+        return (field.power(high, a) - field.power(low, a)) / a
+
+    def _require(self, holds: object) -> None:
+        if not holds:
+            raise UnsupportedError(REFUSAL)
+
+    def _require_positive(self, *values: Element) -> None:
+        for value in values:
+            if self.field.signs.of(value + self.field.conjugate(value)) != (1, True):
+                shown = self.field.meaning(value)
+                raise UnsupportedError(f"convergence needs {shown} > 0, which is not shown")
+
+    def _whole(self, alpha: Element) -> int:
+        n = alpha.rational
+        if n is None or n < 0 or n.denominator != 1:
+            raise UnsupportedError(REFUSAL)
+        return int(n.numerator)
+
+    def _parts(self, term: Element) -> tuple[Element, dict[int, int]]:
+        """A single product as its part without x, and the exponents of its other factors."""
+        field, ((monomial, c),) = self.field, term.terms.items()
+        moving = {
+            f: k for f, k in monomial if any(field.depends_on(g, self.x) for g in field.degrees[f])
+        }
+        return Element(field, {frozenset(p for p in monomial if p[0] not in moving): c}), moving
+
+    def _shapes(self, integrand: Element) -> list[tuple[Shape, Element]]:
+        groups: dict[frozenset[tuple[int, int]], list[Element]] = {}
+        for term in self.field.summands(integrand):
+            fixed, moving = self._parts(term)
+            groups.setdefault(frozenset(moving.items()), []).append(fixed)
+        found = []
+        for moving, coefficients in groups.items():
+            shape, sign = self._shape(dict(moving))
+            found.append((shape, self.field.sum(coefficients).collected() * sign))
+        return found
+
+    def _kind(self, f: int) -> str:
+        """Which of the few known functions of x a factor is."""
+        field = self.field
+        factor, rest = field.factor(f), (field.constant(1) - self.variable).collected()
+        g = field.as_generator(factor)
+        if g == self.x or factor.terms == (-rest).terms:
+            return "x" if g == self.x else "x-1"
+        if g is None:
+            raise UnsupportedError(REFUSAL)
+        head, arguments = field.atoms[g].head, [a.terms for a in field.atoms[g].arguments]
+        known = {"x": [self.variable.terms], "1-x": [rest.terms]}
+        inner = next((name for name, terms in known.items() if terms == arguments), "?")
+        return "exp" if head is sp.exp else f"{head}({inner})"
+
+    def _shape(self, moving: dict[int, int]) -> tuple[Shape, Element]:
+        field, zero = self.field, self.field.constant(0)
+        powers = dict.fromkeys(("x", "x-1", "log(x)", "log(1-x)", "factorial(x)"), 0)
+        rates = dict.fromkeys((("log(x)", 1), ("log(1-x)", 1), ("x", 1), ("x", 2)), zero)
+        for f, k in moving.items():
+            if (kind := self._kind(f)) != "exp":
+                self._require(kind in powers)
+                powers[kind] += k
+                continue
+            (g,) = field.degrees[f]
+            rate, inner = self._parts(field.atoms[g].arguments[0])
+            self._require(len(inner) == 1)
+            ((h, degree),) = inner.items()
+            self._require((self._kind(h), degree) in rates)
+            rates[self._kind(h), degree] += rate * field.constant(k)
+        logs = powers["log(x)"], powers["log(1-x)"]
+        self._require(min(logs) >= 0)
+        alpha, beta, linear, square = (rate.collected() for rate in rates.values())
+        alpha, beta = alpha + field.constant(powers["x"]), beta + field.constant(powers["x-1"])
+        shape = Shape(
+            alpha.collected(), beta.collected(), linear, square, logs, -powers["factorial(x)"]
+        )
+        return shape, field.constant(fmpq(-1) ** powers["x-1"])
