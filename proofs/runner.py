@@ -11,6 +11,7 @@ from graphlib import TopologicalSorter
 from typing import Any
 
 from beltrami.proofs.claim import Claim, Outcome, Verdict
+from beltrami.symbolic.notation import definitions
 from beltrami.symbolic.printing import latex, text
 from pebble import ProcessPool
 
@@ -21,11 +22,11 @@ LEDGER_SECONDS = 300.0
 Source = Callable[[], Mapping[str, Claim]]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Result:
     """A claim, and what checking it showed."""
 
-    claim: Claim = field(repr=False)
+    claim: Claim
     outcome: Outcome
     twins: tuple[Outcome, ...] = ()
     seconds: float = 0.0
@@ -41,10 +42,23 @@ class Result:
             return self.verdict == Verdict.REFUTED
         return self.verdict not in (Verdict.REFUTED, Verdict.UNDECIDED)
 
+    def __repr__(self) -> str:
+        return f"<{self.claim.id}: {self.verdict}, {self.outcome.evidence}>"
+
+    def _repr_markdown_(self) -> str:
+        """In a notebook: the statement, the verdict, and the steps of a proof."""
+        shown = self.as_json()
+        lines = [f"**{shown['title']}** (`{shown['id']}`)", *(f"$${x}$$" for x in shown["latex"])]
+        lines.append(f"**{self.verdict}**: `{self.outcome.evidence}`. {self.claim.note}")
+        for n, step in enumerate(shown.get("steps", ()), 1):
+            lines.append(f"{n}. {step['name']} ({step['reason']}): ${step['latex']}$")
+        return "\n\n".join(lines)
+
     def as_json(self) -> dict[str, Any]:
         claim = self.claim
         twins = [
-            {"statement": list(map(text, twin)), "verdict": o.verdict, "evidence": o.evidence}
+            {"statement": list(map(text, twin)), "latex": list(map(latex, twin))}
+            | {"verdict": o.verdict, "evidence": o.evidence}
             | dict(o.details if o.verdict == Verdict.REFUTED else {})
             for twin, o in zip(claim.twins, self.twins, strict=False)
         ]
@@ -58,6 +72,7 @@ class Result:
             **(source if claim.paper else {}),
             "statement": list(map(text, claim.statement)),
             "latex": list(map(latex, claim.statement)),
+            "symbols": {latex(f): latex(f.unfolded) for f in definitions(claim.statement)},
             "where": {text(x): str(domain) for x, domain in claim.where.items()},
             "assume": list(map(text, claim.assume)),
             "evidence": self.outcome.evidence,

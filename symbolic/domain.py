@@ -73,7 +73,10 @@ class Reals:
 
     def simple(self, _: Expr) -> list[Expr]:
         round_ = map(sp.S, [0, 1, Rational(1, 2), 2, -1, 4, -Rational(1, 2)])
-        return [x for x in round_ if self.low < x < self.high] or [self._at(Rational(1, 2))]
+        inside = [x for x in round_ if self.low < x < self.high]
+        return list(dict.fromkeys([*inside, self._at(Rational(1, 2)), self._at(Rational(3, 4))]))[
+            :7
+        ]
 
     def draw(self, _: Expr, rng: Random, edge: bool) -> Expr:
         return self._at(_unit(rng, edge))

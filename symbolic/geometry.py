@@ -39,10 +39,12 @@ class Kahler:
 
     def __init__(self, z: Callable[[Expr], Expr], size: Any, metric: Callable[..., Expr]) -> None:
         self.z, self.size = z, size
-        self.metric = g = define("g", r"g_{#1\bar{#2}}", lambda i, j: metric(i, j))
+        self.metric = g = define("g", r"g_{#1\overline{#2}}", lambda i, j: metric(i, j))
         matrix = Lambda((_i, _j), g(_i, _j))
         # Σⱼ inverse(i, j) g(k, j) = δᵢₖ, so it is the transpose of the inverse matrix.
-        self.inverse = define("ginv", r"g^{#1\bar{#2}}", lambda i, j: InverseAt(matrix, size, j, i))
+        self.inverse = define(
+            "ginv", r"g^{#1\overline{#2}}", lambda i, j: InverseAt(matrix, size, j, i)
+        )
         self.volume = define("pi_J", r"\pi_J", lambda: Det(matrix, size))
         self.laplacian = define(
             "Laplacian",
@@ -55,7 +57,9 @@ class Kahler:
             lambda f: self.trace(lambda i, j: self.d(f, i) * self.dbar(f, j)),
         )
         self.ricci = define(
-            "Ric", r"R_{#1\bar{#2}}", lambda i, j: -self.d(self.dbar(sp.log(self.volume()), j), i)
+            "Ric",
+            r"R_{#1\overline{#2}}",
+            lambda i, j: -self.d(self.dbar(sp.log(self.volume()), j), i),
         )
         self.scalar_curvature = define("R", "R", lambda: 2 * self.trace(self.ricci))
 

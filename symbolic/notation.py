@@ -7,7 +7,7 @@ so that the object that is displayed is the object that is checked.
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any, ClassVar
 
@@ -52,7 +52,7 @@ class Along(Notation):
 
 
 class At(Notation):
-    """At(f, Lambda(c, (x, value)), n): f with each variable x replaced, for c = 1…n, all at once."""
+    """At(f, Lambda(c, (x, value)), n): f with each x replaced, for c = 1…n, all at once."""
 
     def _latex(self, printer: Any, exp: str | None = None) -> str:
         f, (x, value) = printer._print(self.args[0]), map(printer._print, self.args[1].expr)
@@ -130,7 +130,7 @@ class Named(Notation):
     def _latex(self, printer: Any, exp: str | None = None) -> str:
         text = self.template
         for k, argument in enumerate(self.args, 1):
-            text = text.replace(f"#{k}", printer._print(argument))
+            text = text.replace(f"#{k}", f"{{{printer._print(argument)}}}")
         return _powered(rf"\left({text}\right)" if exp and {*"^ "} & {*text} else text, exp)
 
     def _sympystr(self, printer: Any) -> str:
@@ -194,6 +194,18 @@ def replaced(e: Expr, parts: Mapping[Expr, Expr]) -> Expr:
 @cache
 def _unfolded(node: Named) -> Expr:
     return substitute(node.body, dict(zip(node.parameters, node.args, strict=True)))
+
+
+def definitions(expressions: Iterable[Expr]) -> list[Named]:
+    """The named symbols that expressions rest on, each at its own parameters."""
+    kinds: dict[type[Named], None] = {}
+    queue = list(expressions)
+    while queue:
+        for node in sp.preorder_traversal(queue.pop(0)):
+            if isinstance(node, Named) and node.body is not None and type(node) not in kinds:
+                kinds[type(node)] = None
+                queue.append(node.body)
+    return [kind(*kind.parameters) for kind in kinds]
 
 
 def define(name: str, template: str, body: Callable[..., Any]) -> Any:

@@ -26,6 +26,7 @@ class Witness:
     point: Point
     left: acb
     right: acb
+    sign: str = "=="
 
     @property
     def shown(self) -> dict[str, Any]:
@@ -43,7 +44,7 @@ def find_witness(relation: Expr, points: Iterable[Point], bits: int = 256) -> Wi
         for point in points:
             left, right = map(Balls.at(point), relation.args)
             if truth(relation, left, right) is False:
-                return Witness(point, left, right)
+                return Witness(point, left, right, relation.rel_op)
     return None
 
 

@@ -8,7 +8,7 @@ import sympy as sp
 from beltrami.proofs.claim import Claim, Method, relation, with_twins
 from beltrami.proofs.methods.unchecked import Cited, Definition
 from beltrami.symbolic.domain import Where, variables
-from beltrami.symbolic.notation import Named
+from beltrami.symbolic.notation import Named, definitions
 from sympy import Expr
 
 
@@ -30,16 +30,8 @@ def defining(symbol: Named) -> Expr:
 
 def _families(expressions: list[Expr]) -> set[Expr]:
     """The variables that expressions mention, also inside definitions."""
-    found: set[Expr] = set()
-    seen: set[type] = set()
-    queue = list(expressions)
-    while queue:
-        e = queue.pop()
-        found |= {x.base if x.is_Indexed else x for x in variables(e)}
-        kinds = {type(node) for node in e.atoms(Named) if node.body is not None} - seen
-        seen |= kinds
-        queue += [kind.body for kind in kinds]
-    return found
+    bodies = [symbol.body for symbol in definitions(expressions)]
+    return {x.base if x.is_Indexed else x for x in variables(*expressions, *bodies)}
 
 
 class Chapter:

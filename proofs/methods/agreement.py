@@ -82,7 +82,7 @@ class Agreement:
                 )
                 left, right = map(balls, statement.args)
                 if (holds := truth(statement, left, right)) is False:
-                    return refutation(Witness({"input": inputs}, left, right), {})
+                    return refutation(Witness({"input": inputs}, left, right, statement.rel_op), {})
                 if holds is None:
                     return Outcome(Verdict.UNDECIDED, f"no finite value at {inputs}")
                 worst = max(worst, float((left / right).real))

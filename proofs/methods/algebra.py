@@ -51,7 +51,15 @@ def refutation(witness: Witness, fixed: Mapping[Expr, int], *, certified: bool =
     shown = witness.shown
     shown["at"] = {str(k): str(n) for k, n in fixed.items()} | shown["at"]
     place = ", ".join(f"{name} = {value}" for name, value in shown["at"].items())
-    text = f"{shown['left']} against {shown['right']}" + (f" at {place}" if place else "")
+    fails = {
+        "==": "≠",
+        "!=": "=",
+        "<": "is not below",
+        ">": "is not above",
+        "<=": "exceeds",
+        ">=": "is below",
+    }
+    text = f"{shown['left']} {fails[witness.sign]} {shown['right']}" + f" at {place}" * bool(place)
     return Outcome(Verdict.REFUTED, text, {"witness": shown | {"certified": certified}})
 
 

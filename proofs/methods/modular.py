@@ -24,7 +24,7 @@ POINTS = 2
 # them, or a random point is a zero (Schwartz and Zippel), with a chance below 100n³/2⁵⁹.
 BITS = 62
 
-# From a size, a prime and a source of random residues: a value, and the variables of the right side.
+# From a size, a prime and a source of random residues: a value, and the right side's variables.
 Route = Callable[[int, int, Callable[[], Any]], tuple[Any, dict[str, Any]]]
 
 

@@ -61,7 +61,7 @@ class Numeric:
                     with working_precision(int(4 * self.digits) + 80):
                         left, right = map(evaluator.at(point), plain.args)
                         if truth(plain, left, right) is False:
-                            witness = Witness(point, left, right)
+                            witness = Witness(point, left, right, plain.rel_op)
                             return refutation(witness, size | indices, certified=not estimated)
                         if not agrees(plain, left, right, arb(10) ** -self.digits):
                             rough = f"{left} and {right} are too rough to compare at {size | point}"

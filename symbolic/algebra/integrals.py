@@ -148,8 +148,8 @@ class Integrator:
             fixed, moving = self._parts(term)
             groups.setdefault(frozenset(moving.items()), []).append(fixed)
         found = []
-        for moving, coefficients in groups.items():
-            shape, sign = self._shape(dict(moving))
+        for powers, coefficients in groups.items():
+            shape, sign = self._shape(dict(powers))
             found.append((shape, self.field.sum(coefficients).collected() * sign))
         return found
 

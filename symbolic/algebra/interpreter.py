@@ -32,7 +32,12 @@ _LOGIC: dict[type, Callable[[list[bool]], bool]] = {sp.And: all, sp.Or: any}
 
 @cache
 def _free(e: Expr) -> tuple[Expr, ...]:
-    return tuple(e.free_symbols)
+    return tuple(x for x in e.free_symbols if not x.is_Indexed)
+
+
+@cache
+def _entry(base: Expr, indices: tuple[int, ...]) -> Expr:
+    return base[indices]
 
 
 class Interpreter:
@@ -98,7 +103,7 @@ class Interpreter:
         if e is sp.I or isinstance(e, sp.NumberSymbol):
             return field.exp(field.constant(1)) if e is sp.E else field.atom(e)
         if isinstance(e, sp.Indexed):
-            return field.atom(e.base[tuple(self.integer(k, scope) for k in e.indices)])
+            return field.atom(_entry(e.base, tuple(self.integer(k, scope) for k in e.indices)))
         if e.is_Add:
             total = field.sum(self(a, scope) for a in args)
             return total.collected() if total.expansion_cost() < COLLECT_BELOW else total

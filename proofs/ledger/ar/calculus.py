@@ -1,5 +1,7 @@
 """Wirtinger calculus and Kähler manifolds in general: Appendix A."""
 
+from collections.abc import Callable
+
 import sympy as sp
 from beltrami.proofs.claim import Twin
 from beltrami.proofs.ledger.ar.symbols import (
@@ -103,7 +105,7 @@ claim(
 claim(
     "positive-metric",
     "(44); Section III",
-    "The metric is positive where the roots differ: it is so for p = 1, and no determinant is negative",
+    "No leading minor of the metric is negative, and by (26) none is 0 if the roots differ",
     le(0, pi_J),
     Algebra({p: range(1, 6)}),
 )
@@ -137,18 +139,19 @@ claim.error(
     note="In complex coordinates the full determinant has the sign (−1)ᵖ, so its modulus is meant.",
 )
 
-HERMITIAN = Kahler(lambda i: xi[i], p, arbitrary("h", r"g_{#1\bar{#2}}"))
+HERMITIAN = Kahler(lambda i: xi[i], p, arbitrary("h", r"g_{#1\overline{#2}}"))
+
+
+def jacobi(by: Callable[..., sp.Expr]) -> sp.Expr:
+    traced = HERMITIAN.trace(lambda u, v: by(HERMITIAN.metric(u, v), k))
+    return eq(traced, by(log(HERMITIAN.volume()), k))
+
+
 claim(
     "jacobi",
     "(51)",
     "Jacobi's formula, for any metric",
-    [
-        eq(
-            HERMITIAN.trace(lambda u, v, by=by: by(HERMITIAN.metric(u, v), k)),
-            by(log(HERMITIAN.volume()), k),
-        )
-        for by in (HERMITIAN.d, HERMITIAN.dbar)
-    ],
+    [jacobi(HERMITIAN.d), jacobi(HERMITIAN.dbar)],
     UP_TO_3,
 )
 

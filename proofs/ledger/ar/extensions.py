@@ -112,7 +112,7 @@ u, k = sp.symbols("u k", positive=True)
 claim(
     "reflection.beta",
     "Appendix G",
-    "Under the κ-prior u = |αₖ|² is Beta(1, k(1 − κ)). With p! orders of the roots, the mass follows",
+    "Under the κ-prior u = |αₖ|² is Beta(1, k(1 − κ)), and p! times these give the mass",
     eq(pi * Integral((1 - u) ** (k - 1 - kappa * k), (u, 0, 1)), pi / (k * (1 - Twin(kappa, 0)))),
     ANY,
     where={kappa: Reals(-oo, 1)},

@@ -18,7 +18,7 @@ claim = chapter = new_chapter({z: Disc(), a: Disc(1), b: Disc(1)})
 chapter.indices |= {s: N, t: N}
 
 
-def gaussian(length: int) -> Expr:
+def gaussian(length: Expr | int) -> Expr:
     """(56)."""
     form = conjugate(z[s]) * InverseAt(SIGMA, length, s, t) * z[t]
     return -length * log(pi) - log(Det(SIGMA, length)) - Sum(form, (t, 1, length), (s, 1, length))
@@ -36,6 +36,13 @@ def by_statistics(order: int, length: int) -> Expr:
     return -length * log(pi) + symbolic.log_phi(roots) - Twin(1, -1) * form
 
 
+claim.define(
+    "likelihood",
+    "(56)",
+    "The log-likelihood",
+    eq(sp.Symbol("l"), gaussian(N)),
+    "symbolic:log_likelihood",
+)
 for order, lengths in ((1, (1, 3)), (2, (2, 3))):
     roots = [xi[k + 1] for k in range(order)]
     claim(

@@ -71,7 +71,7 @@ claim.error(
     eq(vanishing_at_edge(1 - cut - cut**3), 0),
     eq(vanishing_at_edge(Twin(sp.S.Half, 1 - cut - cut**3)), 0),
     Algebra(case="AR(2), with the other root at 1/2"),
-    note="It diverges where one root reaches the circle alone, but can tend to 0 where two meet there.",
+    note="It diverges where one root reaches the circle, but can tend to 0 where two meet there.",
 )
 claim(
     "disc-identity",
@@ -179,7 +179,7 @@ claim.define(
 claim(
     "existence.printed",
     "Section V; Appendix G",
-    "The predictive spectrum is finite for κ < 2, as printed; here its inverse under the Jeffreys prior",
+    "The predictive spectrum is finite for κ < 2, as printed; here its inverse at κ = 1",
     lt(0, Limit(1 / predictive(1, cut), cut, 0)),
     ANY,
     correction="existence",

@@ -115,7 +115,7 @@ s = sp.Symbol("s", positive=True)
 claim(
     "bayes-optimal",
     "(7); Appendix B",
-    "The excess loss of v over u is affine in the true spectrum s, and is d(u, v) ≥ 0 if u is its mean",
+    "The excess loss of v over u is affine in the truth s, and is d(u, v) at s = u",
     eq(loss(s, v) - loss(s, u), loss(u, v) + (s - u) * (1 / v - Twin(1, -1) / u)),
     ANY,
     note="So the posterior mean (4) minimises the Bayes risk. The integrals over ℂᵖ are over ℂᴺ.",

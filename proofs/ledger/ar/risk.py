@@ -244,7 +244,7 @@ claim.cite(
     ASYMPTOTIC,
     "expansion",
     "iid.risk-difference",
-    note="The last T_β has no factor 1/2. The difference does not depend on the prior, so C takes it up.",
+    note="Whether the last T_β has a factor 1/2 only changes C.",
 )
 claim.cite(
     "main-theorem",

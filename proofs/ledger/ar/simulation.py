@@ -4,7 +4,6 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from scipy.signal import lfilter
 
 REPLICATIONS = 3000
 CIRCLE = np.exp(2j * np.pi * (np.arange(48) + 0.5) / 48)
@@ -20,8 +19,10 @@ def _spectrum(root: Any) -> Any:
 def _losses(length: int, root: float) -> tuple[dict[float, Any], Any]:
     """The divergence (3) in each replication, by κ and with ∞ for the plug-in; and the score."""
     noise = np.random.default_rng(length).normal(size=(REPLICATIONS, length, 2)) @ [1, 1j] / 2**0.5
-    noise[:, 0] /= np.sqrt(1 - root**2)
-    z = lfilter([1], [1, -root], noise)
+    z = np.asfortranarray(noise)
+    z[:, 0] /= np.sqrt(1 - root**2)
+    for t in range(1, length):
+        z[:, t] += root * z[:, t - 1]
     # The log-likelihood is log(1 − |ξ|²) − power·|ξ − centre|², up to a constant.
     power = np.sum(np.abs(z[:, 1:-1]) ** 2, axis=1)
     centre = np.sum(z[:, 1:] * z[:, :-1].conj(), axis=1) / power

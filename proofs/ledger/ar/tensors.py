@@ -69,6 +69,13 @@ claim(
     ],
     UP_TO_3,
 )
+claim.define(
+    "connection",
+    "(18)",
+    "The mixture connection",
+    defining(mixture(alpha, beta, gamma)),
+    "proofs.ledger.ar.symbols:mixture",
+)
 shared = bar(k) * g(i, k) * g(j, k)
 claim(
     "skewness",

@@ -64,7 +64,10 @@ class Family:
 
     def form(self, *groups: tuple[Expr, ...]) -> Expr:
         """z* Σ_… Σ⁻¹ z."""
-        solved = lambda k: Sum(InverseAt(self.matrix, self.size, k, u) * z[u], (u, 1, self.size))  # noqa: E731
+
+        def solved(k: Expr) -> Expr:
+            return Sum(InverseAt(self.matrix, self.size, k, u) * z[u], (u, 1, self.size))
+
         return self._chain(groups, lambda first, last: conjugate(z[first]) * solved(last))
 
     def moments(self, a: Expr, b: Expr, c: Expr) -> list[Expr]:
@@ -77,8 +80,8 @@ class Family:
 
 
 # Three parameters whose derivatives do not commute, so that the order of the factors matters.
-corner = x[2] + I * x[3] * (1 + x[1])
-entries = (2 + x[1] + x[1] * x[2] * x[3], corner, conjugate(corner), 3 + x[2] * x[3])
+corner = x[2] + I * x[3]
+entries = (2 + x[1], corner, conjugate(corner), 2 + x[1] * x[2] * x[3])
 MATRIX = Lambda((s, t), Pick(2 * s + t - 2, *entries))
 TWO = Family(MATRIX, sp.S(2), lambda k: x[k])
 GENERIC = Algebra(case="N = 2 and a family with three parameters")

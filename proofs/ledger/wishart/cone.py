@@ -1,6 +1,7 @@
 """The invariant measure, the Wishart density and its transform: Sections 2, 3.1, 3.2 and 3.4."""
 
 from collections.abc import Callable
+from functools import partial
 
 import sympy as sp
 from beltrami.proofs.claim import Twin
@@ -208,7 +209,7 @@ claim(
     EACH,
 )
 wave, turn = [Rational(1, 2) + I, Rational(1, 4) - I / 2], rotation(1)
-THREE_AXES = Numeric(7, points=[{N: 5}], nodes=88)
+THREE_AXES = Numeric(7, points=[{N: 5}], nodes=128)
 claim(
     "zonal-transform",
     "(8)",
@@ -221,13 +222,19 @@ claim(
     depends=CONE,
 )
 g = general(2)
+
+
+def mixed(n: int, z: Matrix) -> Expr:
+    return w(z) * (g.T * z * g)[0, 0] ** n * det(z) ** sigma[0]
+
+
 claim(
     "convolution",
     "(4); (15); Proposition 3.1",
     "Given X, the transform of Y = X∘Z is that of X times ŵ; g stands for X^(1/2)k",
     [
         eq(
-            over_cone(2, lambda z, n=n: w(z) * (g.T * z * g)[0, 0] ** n * det(z) ** sigma[0]),
+            over_cone(2, partial(mixed, n)),
             (g.T * g)[0, 0] ** n * w_hat([n, sigma[0]]),
         )
         for n in (3, 2, 1)

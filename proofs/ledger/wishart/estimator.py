@@ -91,7 +91,7 @@ distance, shift = relative(sample, point)
 claim(
     "kernel",
     "(17)",
-    "The mean over K in (17) is a spherical function of y seen from the sample, so (17) is a kernel sum",
+    "The mean over K in (17) is h_s of y seen from the sample, so (17) is a kernel sum",
     eq(
         over_rotations(
             lambda k: (
@@ -224,7 +224,7 @@ wave = [1 + 2 * I, HALF - I]
 claim(
     "spherical-recursion",
     "(6)",
-    "The recursion for the spherical function in log-eigenvalues, at m = 2 and at two zonal polynomials for m = 3",
+    "The recursion for h_s in log-eigenvalues, at m = 2 and for two zonal polynomials at m = 3",
     [
         eq(recursion(shifted([1, 0, 0]), x), sum(values) / 3),
         eq(recursion(shifted([0, 1, 0]), x), sum(values[n] * values[n - 1] for n in range(3)) / 3),

@@ -254,6 +254,7 @@ claim.cite(
         "choice-of-delta",
     ),
     gap=True,
-    note="Proposition 7.2 needs a perturbation that is both band-limited, by (P2), and exponentially "
-    "decaying, by (P4). There is none but 0. We know of no repair, and of no counterexample.",
+    note="Proposition 7.2 needs a perturbation that is both band-limited, by (P2), and "
+    "exponentially decaying, by (P4). There is none but 0. We know of no repair, "
+    "and of no counterexample.",
 )

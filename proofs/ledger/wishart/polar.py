@@ -110,9 +110,14 @@ point = exp(v2) * boost(v1)
 def convolution(stretch: Expr) -> Expr:
     """(29) and (33) for ψ = tr y, which is 2e^z cosh R."""
     psi = Integral(2 * exp(stretch * (v2 - u2)) * distance, (theta, -pi, pi)) / (2 * pi)
-    inverse = lambda x: x.adjugate() * point / det(x)  # noqa: E731
     direct = over_cone(
-        2, lambda x: w(x) * inverse(x).trace() * (exp(2 * v2) / det(x)) ** ((stretch - 1) / 2)
+        2,
+        lambda x: (
+            w(x)
+            * (x.adjugate() * point).trace()
+            / det(x)
+            * (exp(2 * v2) / det(x)) ** ((stretch - 1) / 2)
+        ),
     )
     return eq(over_polar(psi * W_POLAR), direct)
 
@@ -171,7 +176,7 @@ claim.error(
         for n in map(sp.S, (1, 2, 5))
     ],
     Algebra(case="s₁ = 1, 2, 5"),
-    note="−s₁(s₁ + 1)/2 is the eigenvalue of half the printed operator. It is printed with s for s₁.",
+    note="That is the eigenvalue of half the printed operator. It is printed with s for s₁.",
 )
 claim(
     "polar.eigenvalue",

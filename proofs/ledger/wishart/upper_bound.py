@@ -150,7 +150,7 @@ claim.error(
     chamber(2, sp.S.One),
     [chamber(3, sp.S(6)), chamber(2, sp.S(2))],
     Algebra(case="the Wishart density with m = 2, 3 and N = m + 3"),
-    note="b_m normalises over all of A. The integrals that follow are over the chamber, which needs m!·b_m.",
+    note="b_m normalises over all of A. The chamber, which is used next, needs m!·b_m.",
 )
 ordered = sp.diag(a[0] + a[1] + a[2], a[1] + a[2], a[2])
 claim(
@@ -167,7 +167,7 @@ claim(
 claim(
     "uniform-bound.printed",
     "(27); Section 6.2",
-    "p_(−2ρ)(k′ak) has a bound that is free of a, as printed; here its inverse at a quarter turn",
+    "p_(−2ρ)(k′ak) has a bound free of a, as printed; here its inverse at a quarter turn",
     lt(0, Limit(1 / rotated_power(double, sp.diag(x, 1), rotation(pi / 2)), x, oo)),
     ANY,
     correction="uniform-bound",
@@ -186,7 +186,7 @@ pareto = Integral(p_s(double, sp.diag(1, x)) * x ** Rational(-3, 2) / 2, (x, 1, 
 claim(
     "moment-condition.printed",
     "(20)",
-    "Every density meets the moment condition, as printed; here the inverse moment for X = diag(1, x)",
+    "Every density meets the moment condition, as printed; here its inverse for X = diag(1, x)",
     lt(0, Limit(1 / pareto, T, oo)),
     ANY,
     correction="moment-condition",
@@ -198,7 +198,7 @@ claim(
     "(20)",
     "The Wishart factor has the moment 1, so the moment of Y, averaged over K, is 1",
     [
-        eq(over_cone(k, lambda y, k=k: w(y) * p_s([-2 * x for x in rho(k)], y)), Twin(1, 2))
+        eq(over_cone(k, lambda y: w(y) * p_s([-2 * x for x in rho(y.rows)], y)), Twin(1, 2))
         for k in (2, 3)
     ],
     Algebra(case="m = 2, 3"),
@@ -222,7 +222,7 @@ claim(
     ANY,
     correction="variance-bound",
     depends=["transform-decay"],
-    note="It is infinite, so the lemma says nothing. The supremum must be over λ_s < T, as in its proof.",
+    note="It is infinite. The supremum must be over λ_s < T, as in the proof.",
 )
 claim(
     "variance-bound",

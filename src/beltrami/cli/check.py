@@ -1,11 +1,20 @@
 """`beltrami check`."""
 
 from collections import Counter
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from beltrami.cli.output import Json, print_json, print_table, progress_bar, styled
+from beltrami.cli.output import (
+    Json,
+    prepare_folder,
+    print_json,
+    print_table,
+    progress_bar,
+    styled,
+    write_file,
+)
 
 
 def check(
@@ -17,14 +26,23 @@ def check(
     ] = None,
     as_json: Json = False,
     deep: Annotated[bool, typer.Option("--deep", help="Go on to larger sizes.")] = False,
+    report: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Also write DIR/index.html.", file_okay=False)
+    ] = None,
 ) -> None:
     """Check the claims of both papers, and the layers against each other."""
     from beltrami import proofs
     from beltrami.proofs.runner import FORMAT_VERSION
 
+    if report:
+        prepare_folder(report)
     with progress_bar("Checking") as progress:
         results = proofs.check(*patterns or (), deep=deep, progress=progress)
     claims = [result.as_json() for result in results]
+    if report:
+        from beltrami.proofs.report import page
+
+        write_file(report / "index.html", page(claims))
     if as_json:
         print_json({"format_version": FORMAT_VERSION, "claims": claims})
     elif len(claims) == 1:

@@ -6,9 +6,13 @@ import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Annotated, Any
 
 import typer
+
+from beltrami.errors import BeltramiError
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON for scripts.")]
 
@@ -30,6 +34,27 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     with console.capture() as captured:
         console.print(table)
     print("\n".join(line.rstrip() for line in captured.get().splitlines()))
+
+
+def prepare_folder(folder: Path) -> None:
+    """Fail before the work, and not after it, if the results cannot be written."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise BeltramiError(f"cannot write to {folder}: {error.strerror}") from None
+
+
+def write_file(path: Path, text: str) -> None:
+    """Whole, or not at all."""
+    try:
+        with TemporaryDirectory(dir=path.parent) as scratch:
+            draft = Path(scratch, path.name)
+            draft.write_text(text, encoding="utf-8")
+            draft.replace(path)
+    except OSError as error:
+        raise BeltramiError(f"cannot write {path}: {error.strerror}") from None
+    print(f"Wrote {path}", file=sys.stderr)
 
 
 def styled(text: str, good: bool) -> Any:
