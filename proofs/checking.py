@@ -1,23 +1,71 @@
-"""Checking claims by name."""
+"""Checking claims: those of the ledger by name, and users' own from files, text or SymPy."""
 
-from collections.abc import Callable
+import math
+import os
+import re
+from collections import ChainMap
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
 
 from beltrami.proofs import ledger
-from beltrami.proofs.runner import Result, run
+from beltrami.proofs.claim import Claim
+from beltrami.proofs.runner import LEDGER_SECONDS, Result, run
+
+from beltrami.errors import BeltramiError, refusal
+
+USER_SECONDS = 60.0
 
 
 def check(
-    *patterns: str,
+    *targets: Any,
+    where: Mapping[Any, Any] | None = None,
+    assume: Sequence[Any] = (),
+    model: Any = None,
     deep: bool = False,
+    seconds: float | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> list[Result]:
-    """Check the ledger's claims that match, or all of them, with their twins.
+    """Check claims, or the whole ledger if none is given, and return one result for each.
 
-    A pattern is an id, a glob, a part of an id, or a label of a paper such as "(34)". With `deep`,
-    the direct computations go on to larger sizes.
+    A target is a TOML file; a statement, as text or a SymPy relation, about the variables in
+    `where` and `model`; or a pattern for the ledger: an id, a glob, a part of an id, or a label
+    such as "(34)". A claim that takes over `seconds` is stopped, and is undecided. With `deep`, the
+    ledger's direct computations go on to larger sizes.
 
-    >>> (result,) = check("ar.metric")
-    >>> print(result.verdict, result.outcome.evidence)
-    proved for every p, by the locality lemma
+    >>> check("ar.metric")
+    [<ar.metric: proved, for every p, by the locality lemma>]
+    >>> check("Abs(a)^2 == a^2", where={"a": "disc(1)"})
+    [<claim-1: refuted, 0.25 ≠ -0.25 at a = I/2>]
     """
-    return run(ledger.claims, ledger.select(patterns), deep=deep, progress=progress)
+    if seconds is not None and not (0 < seconds < math.inf):
+        raise refusal("the time limit", "must be a positive number of seconds", (), seconds)
+    files = list(dict.fromkeys(Path(x) for x in targets if _is_file(x)))
+    statements = [x for x in targets if not _is_file(x) and _is_statement(x)]
+    patterns = [x for x in targets if not _is_file(x) and not _is_statement(x)]
+    own: dict[str, Claim] = {}
+    limit = seconds or (USER_SECONDS if files or statements else LEDGER_SECONDS)
+    if files or statements:
+        from beltrami.proofs import files as reader
+
+        for path in files:
+            own |= reader.read(path, limit, prefix=f"{path}:" * (len(files) > 1)).claims
+        for n, statement in enumerate(statements, 1):
+            name = f"claim-{n}"
+            own[name] = reader.claim(name, statement, where or {}, assume, model, limit, name)
+    elif where or assume or model:
+        raise BeltramiError("where, assume and model go with a statement, such as 'x^2 >= 0'")
+    names = [*own, *(ledger.select(patterns) if patterns or not targets else ())]
+    if not names:
+        raise BeltramiError(f"{files[0]}: there is no [[claim]] to check")
+    claims: Any = ChainMap(own, ledger.claims())  # type: ignore[arg-type]
+    return run(claims, names, deep=deep, seconds=limit, progress=progress)
+
+
+def _is_file(target: Any) -> bool:
+    is_name = isinstance(target, str) and target.lower().endswith(".toml")
+    return is_name or isinstance(target, os.PathLike)
+
+
+def _is_statement(target: Any) -> bool:
+    return not isinstance(target, str) or bool(re.search("[=<>≤≥]", target))

@@ -13,6 +13,12 @@ from beltrami.symbolic.domain import Where
 from beltrami.symbolic.notation import Notation, replaced
 from sympy import Expr
 
+from beltrami.errors import BeltramiError
+
+
+class BadClaimError(BeltramiError):
+    """A claim or its model is bad input, which only showed when it was checked."""
+
 
 class Verdict(StrEnum):
     """From the strongest to the weakest, and then the two that stand apart."""

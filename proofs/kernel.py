@@ -36,6 +36,7 @@ from beltrami.symbolic.notation import (
     Along,
     D,
     Det,
+    Held,
     InverseAt,
     Mean,
     Named,
@@ -43,6 +44,7 @@ from beltrami.symbolic.notation import (
     arbitrary,
     canonical,
     omega,
+    rebuilt,
     substitute,
 )
 from sympy import Expr
@@ -78,18 +80,21 @@ class Kernel:
     ) -> None:
         self.size, self.where, self.hidden = size, where, hidden
         self.unknowns: dict[object, Any] = {}
-        self.nonzero = {type(f) for e in nonzero for f in self.abstract(e).atoms(Named)}
+        self.nonzero = {type(f) for e in nonzero for f in self.abstract(self.held(e)).atoms(Named)}
 
     def follows(self, fact: Fact, uses: Sequence[Use], known: Mapping[str, Fact]) -> None:
         if {self.size, omega, *self.where} & set(fact.indices):
             raise RejectedError("an index is also the size or a variable")
-        rest = fact.left - fact.right
+        rest = self.held(fact.left) - self.held(fact.right)
         for name, context in uses:
             if name not in known:
                 raise RejectedError(f"it uses {name!r}, which has not been shown")
-            used, frame = known[name], substitute(context(HOLE), {})
+            used, frame = known[name], self.held(substitute(context(HOLE), {}))
             self.check_holes(frame, frozenset(fact.indices), len(used.indices))
-            rest -= _fill(frame, used.left, used.indices) - _fill(frame, used.right, used.indices)
+            left, right = (
+                _fill(frame, self.held(x), used.indices) for x in (used.left, used.right)
+            )
+            rest -= left - right
         rest = canonical(self.abstract(rest))
         self.require_zero(rest, fact.indices, self.width(rest, frozenset(fact.indices)))
 
@@ -125,14 +130,27 @@ class Kernel:
     def unfold(self, e: Expr) -> Expr:
         if isinstance(e, Named) and e.body is not None and type(e) not in self.hidden:
             return self.unfold(e.unfolded)
-        return e.func(*map(self.unfold, e.args)) if e.has(Named) and e.args else e
+        return rebuilt(e, [self.unfold(a) for a in e.args]) if e.has(Named) and e.args else e
+
+    def held(self, e: Expr) -> Expr:
+        """Unfold, and keep SymPy from cancelling x/x before it is known that x is not zero."""
+
+        def walk(e: Expr) -> Expr:
+            inner = rebuilt(e, [walk(a) for a in e.args])
+            return Held(inner) if e.is_Pow and not (e.exp.is_Integer and e.exp > 0) else inner
+
+        return walk(self.unfold(e))
 
     def abstract(self, e: Expr) -> Expr:
-        """Unfold definitions, and put an unknown function for each product, det and inverse."""
+        """Put an unknown function for each product, det and inverse."""
 
         def walk(e: Expr) -> Expr:
             if not isinstance(e, sp.Product | Det | InverseAt):
-                return e.func(*map(walk, e.args)) if e.has(sp.Product, Det, InverseAt) else e
+                return (
+                    rebuilt(e, [walk(a) for a in e.args])
+                    if e.has(sp.Product, Det, InverseAt)
+                    else e
+                )
             core, indices = (e, ()) if isinstance(e, sp.Product) else (e.args[0], e.args[1:])
             labels = {base.label for base in core.atoms(sp.IndexedBase)}
             symbols = {x for x in core.free_symbols if not x.is_Indexed}
@@ -143,7 +161,7 @@ class Kernel:
             unknown = self.unknowns.setdefault(key, arbitrary(f"F{len(self.unknowns)}", "F"))
             return unknown(*indices[whole:])
 
-        return walk(self.unfold(e))
+        return walk(e)
 
     def width(self, e: Expr, scope: Scope) -> int:
         """The w of the locality lemma. Anything that the lemma does not cover is rejected."""
@@ -164,7 +182,7 @@ class Kernel:
         elif e.is_Pow or isinstance(e, sp.log):
             if self.is_unit(args[0] if isinstance(e, sp.log) else e, scope):
                 return 0
-        elif isinstance(e, sp.conjugate | Mean):
+        elif isinstance(e, sp.conjugate | Mean | Held):
             return width(args[0], scope)
         elif isinstance(e, sp.Sum):
             return len(e.limits) + width(e.function, self.bind(e.limits, scope))
@@ -181,7 +199,7 @@ class Kernel:
 
     def is_unit(self, e: Expr, scope: Scope) -> bool:
         """Whether `e` is local, has no sum, and cannot be zero in disguise."""
-        if e.is_Mul:
+        if e.is_Mul or isinstance(e, Held):
             return all(self.is_unit(a, scope) for a in e.args)
         if e.is_Pow and not rewritten(e):
             # Roots are kept to the unknown functions, which obey no algebraic relation.

@@ -12,7 +12,7 @@ from typing import Any
 
 import sympy as sp
 from beltrami.proofs.kernel import Fact, Kernel, RejectedError, Use
-from beltrami.symbolic.notation import D, Det, InverseAt, Named, When, substitute
+from beltrami.symbolic.notation import D, Det, Held, InverseAt, Named, When, substitute
 from sympy import Expr
 
 
@@ -67,7 +67,7 @@ def product_rule(name: str, whole: Expr, x: Expr, indices: Sequence[Expr]) -> St
 def _block(kernel: Kernel, determinant: Expr, indices: Sequence[Expr]) -> tuple[Expr, Expr]:
     """The entries and size of a leading block that is taken to be invertible."""
     matrix, n = _open(kernel, determinant, Det).args
-    if not kernel.is_unit(kernel.abstract(determinant), frozenset(indices)):
+    if not kernel.is_unit(kernel.abstract(kernel.held(determinant)), frozenset(indices)):
         raise RejectedError(f"{determinant} is not declared to be non-zero")
     return matrix, n
 
@@ -121,7 +121,7 @@ def elimination(
         a = [[_entry(matrix, x, y) for y in (j, n)] for x in (i, n)]
         if any(kernel.depth(e, frozenset([i, j, n])) for e in (r, c, a[0][0])):
             raise RejectedError("an entry or a scaling is a product")
-        complement = a[0][0] - a[0][1] * a[1][0] / a[1][1]
+        complement = a[0][0] - a[0][1] * a[1][0] * Held(1 / a[1][1])
         rest = When((i < n) & (j < n), complement - r * c * a[0][0], 0)
         kernel.require_zero(rest, (i, j, n), 0)
         pivots = sp.Product(a[1][1], (n, 1, size))

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import time
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import as_completed
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from graphlib import TopologicalSorter
 from typing import Any
 
-from beltrami.proofs.claim import Claim, Outcome, Verdict
+from beltrami.proofs.claim import BadClaimError, Claim, Outcome, Verdict
 from beltrami.symbolic.notation import definitions
 from beltrami.symbolic.printing import latex, text
 from pebble import ProcessPool
@@ -18,8 +19,8 @@ from pebble import ProcessPool
 FORMAT_VERSION = 1
 LEDGER_SECONDS = 300.0
 
-# Builds claims by id. Workers call it too, so it must be possible to pickle it.
-Source = Callable[[], Mapping[str, Claim]]
+# In a worker, the claims of the run.
+_CLAIMS: list[Mapping[str, Claim]] = []
 
 
 @dataclass(frozen=True, repr=False)
@@ -87,6 +88,8 @@ class Result:
 def _attempt(claim: Claim, deep: bool) -> Outcome:
     try:
         return claim.method.check(claim, deep)
+    except BadClaimError:
+        raise
     except Exception as error:
         return Outcome(Verdict.UNDECIDED, f"the checker failed: {type(error).__name__}: {error}")
 
@@ -103,8 +106,13 @@ def examine(claim: Claim, deep: bool = False) -> tuple[Outcome, tuple[Outcome, .
     return outcome, twins, time.perf_counter() - start
 
 
-def _examine(source: Source, name: str, deep: bool) -> tuple[Outcome, tuple[Outcome, ...], float]:
-    return examine(source()[name], deep)
+def _start(claims: Mapping[str, Claim]) -> None:
+    _CLAIMS[:] = [claims]
+    gc.freeze()  # what a worker inherits need not be searched for garbage
+
+
+def _examine(name: str, deep: bool) -> tuple[Outcome, tuple[Outcome, ...], float]:
+    return examine(_CLAIMS[0][name], deep)
 
 
 def weakened(result: Result, supports: Iterable[Result]) -> Result:
@@ -123,7 +131,7 @@ def weakened(result: Result, supports: Iterable[Result]) -> Result:
 
 
 def run(
-    source: Source,
+    claims: Mapping[str, Claim],
     names: Iterable[str],
     *,
     deep: bool = False,
@@ -131,18 +139,20 @@ def run(
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> list[Result]:
     """Check the named claims and all that they depend on, and return the named ones' results."""
-    claims, wanted = source(), list(names)
+    wanted = list(names)
     needed, queue = {}, list(wanted)
     while queue:
         if (name := queue.pop()) not in needed:
             needed[name] = claims[name].depends
             queue += needed[name]
     results = {}
-    pool = ProcessPool(max_workers=max(1, min(len(needed), os.cpu_count() or 1, 8)))
+    pool = ProcessPool(
+        max_workers=max(1, min(len(needed), os.cpu_count() or 1, 8)),
+        initializer=_start,
+        initargs=[claims],
+    )
     try:
-        futures = {
-            pool.schedule(_examine, [source, name, deep], timeout=seconds): name for name in needed
-        }
+        futures = {pool.schedule(_examine, [name, deep], timeout=seconds): name for name in needed}
         progress(0, len(needed))
         for future in as_completed(futures):
             claim = claims[futures[future]]
@@ -151,6 +161,8 @@ def run(
             except TimeoutError:
                 stopped = Outcome(Verdict.UNDECIDED, f"it ran out of time, after {seconds:g} s")
                 results[claim.id] = Result(claim, stopped, seconds=seconds)
+            except BadClaimError:
+                raise
             except Exception as error:
                 crash = Outcome(Verdict.UNDECIDED, f"the checker crashed: {error}")
                 results[claim.id] = Result(claim, crash)

@@ -9,11 +9,13 @@ from .ar.formulas import risk_gain as risk_gain
 from .ar.formulas import spectral_density as spectral_density
 from .calculus import circle_mean as circle_mean
 from .calculus import wirtinger as wirtinger
+from .code import export as export
 from .domain import Disc as Disc
 from .domain import Integers as Integers
 from .domain import Reals as Reals
 from .geometry import Kahler as Kahler
 from .geometry import Riemannian as Riemannian
+from .model import Model as Model
 from .spd.formulas import c_function as c_function
 from .spd.formulas import conical_p as conical_p
 from .spd.formulas import helgason_eigenvalue as helgason_eigenvalue

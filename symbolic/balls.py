@@ -8,9 +8,11 @@ from typing import Any
 
 import flint
 import sympy as sp
-from beltrami.symbolic.algebra.field import UnsupportedError
+from beltrami.symbolic.notation import Held
 from flint import acb, arb, fmpq
 from sympy import Expr
+
+from beltrami.errors import UnsupportedError
 
 NAN = acb(math.nan, math.nan)
 MAX_TERMS = 10**5
@@ -66,6 +68,9 @@ class Balls:
     continued analytically, with conj f(x) read as conj f(x̄), and is NaN where it meets a cut.
     """
 
+    # Evaluations of an integrand that may be spent, for each bit of precision.
+    effort = 40
+
     def __init__(
         self, values: Mapping[Expr, acb], moving: tuple[Expr, ...] = (), analytic: bool = False
     ) -> None:
@@ -99,6 +104,8 @@ class Balls:
             return acb(_CONSTANTS[e]())
         if e in (sp.nan, sp.zoo, sp.oo, -sp.oo):
             return NAN
+        if isinstance(e, Held):
+            return self(args[0])
         if e.is_Add:
             return sum(map(self, args), acb(0))
         if e.is_Mul:
@@ -163,10 +170,21 @@ class Balls:
         if not (a.imag == 0 and b.imag == 0):
             raise UnsupportedError("the limits of an integral must be real")
 
-        def integrand(t: acb, analytic: bool) -> acb:
-            return self._with(x, t, moving=True, analytic=analytic)(body)
+        failures: list[BaseException] = []
 
-        return acb.integral(integrand, a, b, eval_limit=40 * flint.ctx.prec)
+        def integrand(t: acb, analytic: bool) -> acb:
+            try:
+                return (
+                    acb(0) if failures else self._with(x, t, moving=True, analytic=analytic)(body)
+                )
+            except BaseException as error:  # it cannot pass through Arb, which calls this
+                failures.append(error)
+                return acb(0)
+
+        value = acb.integral(integrand, a, b, eval_limit=self.effort * flint.ctx.prec)
+        if failures:
+            raise failures[0]
+        return value
 
     def series(self, kind: Any, body: Expr, k: Expr, low: Expr, high: Expr) -> acb:
         first, last = self(low).unique_fmpz(), self(high).unique_fmpz()

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from random import Random
+from typing import Any
 
 import sympy as sp
 from sympy import Expr, I, Rational, oo
@@ -14,13 +15,14 @@ from sympy import Expr, I, Rational, oo
 from beltrami.errors import BeltramiError
 
 Point = dict[Expr, Expr]
+CLOSENESS = (1, 2, 3, 4, 6, 9, 15, 30)
 
 
-def _unit(rng: Random, edge: bool) -> Expr:
-    """A rational in (0, 1), near an end if asked."""
+def _unit(rng: Random, edge: int) -> Expr:
+    """A rational in (0, 1), as near an end as 10^−edge if `edge` is not 0."""
     if not edge:
         return Rational(rng.randrange(1, 97), 97)
-    near = Rational(rng.randrange(1, 10), 10 ** rng.choice([1, 2, 3, 4, 6, 9]))
+    near = Rational(rng.randrange(1, 10), 10 ** rng.choice([k for k in CLOSENESS if k <= edge]))
     return rng.choice([near, 1 - near, 1 - near])
 
 
@@ -38,14 +40,20 @@ class Disc:
     def __str__(self) -> str:
         return "complex" if self.radius == oo else f"disc({self.radius})"
 
+    def includes(self, other: Domain) -> bool:
+        return isinstance(other, Disc) and bool(other.radius <= self.radius)
+
+    def contains(self, z: Expr) -> bool:
+        return bool((self.radius**2 - sp.expand(z * sp.conjugate(z))).is_extended_positive)
+
     def simple(self, _: Expr) -> list[Expr]:
         r = 2 if self.radius == oo else self.radius
         return [r * z for z in (Rational(1, 2), I / 2, -Rational(1, 3), sp.S.Zero, (1 + I) / 3)]
 
-    def draw(self, _: Expr, rng: Random, edge: bool) -> Expr:
+    def draw(self, _: Expr, rng: Random, edge: int) -> Expr:
         u = _unit(rng, edge)
         # A rational point of the circle; sometimes on an axis, where branch cuts lie.
-        t = rng.choice([0, 1]) if edge and rng.random() < 0.2 else _unit(rng, False)
+        t = rng.choice([0, 1]) if edge and rng.random() < 0.2 else _unit(rng, 0)
         direction = rng.choice([1, -1, I, -I]) * (1 - t * t + 2 * I * t) / (1 + t * t)
         return sp.expand(direction * (u / (1 - u) if self.radius == oo else u * self.radius))
 
@@ -66,6 +74,12 @@ class Reals:
     def __str__(self) -> str:
         return "real" if (self.low, self.high) == (-oo, oo) else f"real({self.low}, {self.high})"
 
+    def includes(self, other: Domain) -> bool:
+        return isinstance(other, Reals) and bool(self.low <= other.low and other.high <= self.high)
+
+    def contains(self, x: Expr) -> bool:
+        return bool(x.is_real and self.low < x < self.high)
+
     def _at(self, u: Expr) -> Expr:
         if self.high == oo:
             return u / (1 - u) + (self.low if self.low != -oo else 1 - 1 / u)
@@ -78,19 +92,19 @@ class Reals:
             :7
         ]
 
-    def draw(self, _: Expr, rng: Random, edge: bool) -> Expr:
+    def draw(self, _: Expr, rng: Random, edge: int) -> Expr:
         return self._at(_unit(rng, edge))
 
 
 @dataclass(frozen=True)
 class Integers:
-    """The integers from low to high, both included."""
+    """The integers from low to high, both included. An end may be infinite."""
 
-    low: int
-    high: int
+    low: Any
+    high: Any
 
     def __post_init__(self) -> None:
-        if self.low > self.high:
+        if self.low > self.high or self.low == oo or self.high == -oo:
             raise BeltramiError(f"the domain {self} is empty")
 
     def __str__(self) -> str:
@@ -98,12 +112,18 @@ class Integers:
 
     def simple(self, _: Expr) -> list[Expr]:
         """The smallest ones, and both ends."""
-        centre = min(max(0, self.low), self.high)
-        near = range(max(self.low, centre - 40), min(self.high, centre + 40) + 1)
-        return [sp.Integer(n) for n in sorted({*near, self.low, self.high}, key=abs)]
+        ends = [n for n in (self.low, self.high) if abs(n) <= 10**4]
+        return [sp.Integer(n) for n in sorted({*self._near(40), *ends}, key=abs)]
 
-    def draw(self, _: Expr, rng: Random, edge: bool) -> Expr:
-        return sp.Integer(rng.randint(self.low, self.high))
+    def _near(self, reach: int) -> range:
+        centre = min(max(0, self.low), self.high)
+        return range(max(self.low, centre - reach), min(self.high, centre + reach) + 1)
+
+    def contains(self, n: Expr) -> bool:
+        return bool(n.is_Integer and self.low <= n <= self.high)
+
+    def draw(self, _: Expr, rng: Random, edge: int) -> Expr:
+        return sp.Integer(rng.choice(self._near(1000 if edge else 40)))
 
 
 @dataclass(frozen=True)
@@ -113,13 +133,16 @@ class Definite:
     def __str__(self) -> str:
         return "positive definite"
 
+    def contains(self, entry: Expr) -> bool:
+        return False  # one entry alone does not tell
+
     def simple(self, entry: Expr) -> list[Expr]:
         i, j = entry.indices
         return [sp.S(1), sp.S(2)] if i == j else [sp.S(0), Rational(1, 2 ** (abs(i - j) + 1))]
 
-    def draw(self, entry: Expr, rng: Random, edge: bool) -> Expr:
+    def draw(self, entry: Expr, rng: Random, edge: int) -> Expr:
         i, j = entry.indices
-        u = _unit(rng, False)
+        u = _unit(rng, 0)
         return 1 + 2 * u if i == j else (u - Rational(1, 2)) / 2 ** abs(i - j)
 
 
@@ -133,8 +156,8 @@ def domain_of(variable: Expr, where: Where) -> Domain:
     if variable in where or family in where:
         return where[variable if variable in where else family]
     if variable.is_integer:
-        low = 1 if variable.is_positive else 0 if variable.is_nonnegative else -(10**9)
-        return Integers(low, -1 if variable.is_negative else 10**9)
+        low = 1 if variable.is_positive else 0 if variable.is_nonnegative else -oo
+        return Integers(low, -1 if variable.is_negative else oo)
     if variable.is_real:
         return Reals(0 if variable.is_positive else -oo, 0 if variable.is_negative else oo)
     return Disc()
@@ -147,7 +170,7 @@ def variables(*expressions: Expr) -> list[Expr]:
     return sorted(free - labels, key=sp.default_sort_key)
 
 
-def points(names: Sequence[Expr], where: Where, *, simple: int, edges: bool) -> Iterator[Point]:
+def points(names: Sequence[Expr], where: Where, *, simple: int, edges: int) -> Iterator[Point]:
     """Up to `simple` round points, the roundest first, and then random ones without end."""
     rng, domains = Random(0), [domain_of(x, where) for x in names]
     options = [domain.simple(x) for domain, x in zip(domains, names, strict=True)]
@@ -160,4 +183,7 @@ def points(names: Sequence[Expr], where: Where, *, simple: int, edges: bool) -> 
         yield {x: values[k] for x, values, k in zip(names, options, rank, strict=True)}
     while names or not simple:
         share = rng.choice([0, 0.5, 1]) if edges else 0
-        yield {x: d.draw(x, rng, rng.random() < share) for x, d in zip(names, domains, strict=True)}
+        yield {
+            x: d.draw(x, rng, edges * (rng.random() < share))
+            for x, d in zip(names, domains, strict=True)
+        }

@@ -99,6 +99,17 @@ class Pick(Notation):
         return _powered(rf"\left({', '.join(options)}\right)_{{{k}}}", exp)
 
 
+class Held(Notation):
+    """A number that SymPy must leave as it is, since it judges numbers by their first digits."""
+
+    def _latex(self, printer: Any, exp: str | None = None) -> str:
+        text = str(printer._print(self.args[0]))
+        return _powered(rf"\left({text}\right)", exp) if exp else text
+
+    def _sympystr(self, printer: Any) -> str:
+        return str(printer.parenthesize(self.args[0], PRECEDENCE["Pow"]))
+
+
 class When(Notation):
     """When(condition, a, b): a if a condition on indices holds, and b otherwise.
 

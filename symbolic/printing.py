@@ -1,5 +1,7 @@
 """Formulas as people write them: 1 − z rather than −z + 1, and ξ₁ rather than xi[1]."""
 
+import re
+import unicodedata
 from typing import Any
 
 import sympy as sp
@@ -8,6 +10,22 @@ from sympy.printing.latex import LatexPrinter
 from sympy.printing.pretty.pretty import PrettyPrinter
 from sympy.printing.pretty.stringpict import prettyForm
 from sympy.printing.str import StrPrinter
+
+
+def ascii_name(name: str) -> str:
+    """A name in ASCII.
+
+    >>> ascii_name("ξ_1"), ascii_name("Λ"), ascii_name("é")
+    ('xi_1', 'Lambda', 'u00e9')
+    """
+
+    def spelled(letter: str) -> str:
+        words = unicodedata.name(letter, "").lower().replace("lamda", "lambda").split()
+        if len(words) == 4 and words[0] == "greek":
+            return words[3].title() if words[1] == "capital" else words[3]
+        return f"u{ord(letter):04x}"
+
+    return "".join(letter if letter.isascii() else spelled(letter) for letter in name)
 
 
 class _PlusFirst:
@@ -31,6 +49,13 @@ class _Text(_PlusFirst, StrPrinter):  # type: ignore[misc]
 class _Latex(_PlusFirst, LatexPrinter):  # type: ignore[misc]
     def _print_Dummy(self, x: Expr) -> str:
         return str(self._print(sp.Symbol(x.name)))
+
+    def _print_Symbol(self, x: Expr, style: str = "plain") -> str:
+        """Any name, as LaTeX that compiles: ξ is \\xi, and other letters go by their number."""
+        name = ascii_name(x.name)
+        if re.fullmatch(r"[A-Za-z][A-Za-z0-9]*([_^][A-Za-z0-9]+)*", name):
+            return str(super()._print_Symbol(sp.Symbol(name), style))
+        return r"\mathit{" + re.sub(r"[^A-Za-z0-9]", r"\\_", name) + "}"
 
 
 class _Unicode(_PlusFirst, PrettyPrinter):  # type: ignore[misc]

@@ -3,23 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from itertools import islice
 
 import sympy as sp
 from beltrami.symbolic import domain
 from beltrami.symbolic.algebra.factored import Element
-from beltrami.symbolic.algebra.field import UnsupportedError
 from beltrami.symbolic.algebra.functions import HOLOMORPHIC
 from beltrami.symbolic.algebra.interpreter import Interpreter
 from beltrami.symbolic.algebra.vanishing import vanishes
 from beltrami.symbolic.balls import Balls
 from beltrami.symbolic.domain import Disc, Integers, Point, Where
-from beltrami.symbolic.notation import D, Named, Notation, rebuilt, replaced, substitute
+from beltrami.symbolic.notation import D, Named, Notation, replaced
+from beltrami.symbolic.unfold import unfold
 from flint import acb
 from sympy import Expr
 
-from beltrami.errors import BeltramiError
+from beltrami.errors import BeltramiError, UnsupportedError
 from beltrami.precision import working_precision
 
 Indices = Mapping[Expr, int]
@@ -66,44 +65,37 @@ class Setting:
                 raise BeltramiError(f"{x} is a real symbol, but its domain is {span}")
         self.interpret = Interpreter(where or {}, self.sizes, assume)
         self.field = self.interpret.field
-        self.where = self.field.where
+        self.where, self.parameters = self.field.where, list(where or {})
         self.assume = [r.func(*map(self.explicit, r.args), evaluate=False) for r in assume]
 
     def value(self, e: Expr, indices: Indices | None = None) -> Element:
         return self.interpret(e, {**self.sizes, **(indices or {})})
 
     def closed_form(self, e: Expr, indices: Indices | None = None) -> Expr:
-        """The expression with all its operators carried out, as one factored quotient."""
-        return self.field.meaning(self.value(e, indices).collected())
+        """The expression with all its operators carried out, as one quotient if that is short."""
+        return self.field.meaning(self.value(e, indices).shortest())
 
     def explicit(self, e: Expr, indices: Indices | None = None, *, integrate: bool = False) -> Expr:
         """The expression with no notation left. Only operators go through the field.
 
         With `integrate`, so do those integrals and sums that ball arithmetic cannot enclose.
         """
-        known = {x: sp.Integer(n) for x, n in {**self.sizes, **(indices or {})}.items()}
-        return _without_jets(self._explicit(substitute(e, known), known, integrate))
 
-    def _explicit(self, e: Expr, known: dict[Expr, Expr], integrate: bool) -> Expr:
-        if isinstance(e, Named) and e.body is not None:
-            return self._explicit(substitute(e.unfolded, known), known, integrate)
-        if isinstance(e, sp.Limit | Notation) and not isinstance(e, Named):
-            return self.field.meaning(self.value(e))
-        if integrate and isinstance(e, sp.Integral | sp.Sum) and _is_hard(e):
-            with suppress(UnsupportedError):
-                return self.field.meaning(self.value(e).collected())
-        if isinstance(e, sp.Sum | sp.Product) and all(k.is_Integer for k in e.limits[-1][1:]):
-            *inner, (k, low, high) = e.limits
-            if -1 <= high - low <= 1000:
-                body = e.func(e.function, *inner) if inner else e.function
-                terms = (substitute(body, {k: sp.Integer(n)}) for n in range(low, high + 1))
-                combine = sp.Add if isinstance(e, sp.Sum) else sp.Mul
-                return combine(*(self._explicit(term, known, integrate) for term in terms))
-        if not e.has(Notation, sp.Sum, sp.Product, sp.Integral, sp.Limit):
-            return e
-        return rebuilt(e, [self._explicit(a, known, integrate) for a in e.args])
+        def exactly(node: Expr) -> Expr | None:
+            if isinstance(node, sp.Integral | sp.Sum) and not (integrate and _is_hard(node)):
+                return None
+            try:
+                value = self.value(node)
+            except UnsupportedError:
+                return None
+            small = self.interpret.eager or not isinstance(node, Notation)
+            return self.field.meaning(value.shortest() if small else value)
 
-    def points(self, *expressions: Expr, simple: int = 40, edges: bool = True) -> Iterator[Point]:
+        return _without_jets(unfold(e, {**self.sizes, **(indices or {})}, exactly))
+
+    def points(
+        self, *expressions: Expr, simple: int = 40, edges: int = domain.CLOSENESS[-1]
+    ) -> Iterator[Point]:
         """Points of the domain that are shown to meet the assumptions."""
         names, misses = domain.variables(*expressions, *self.assume), 0
         for point in domain.points(names, self.where, simple=simple, edges=edges):
@@ -112,6 +104,20 @@ class Setting:
                 yield point
             elif (misses := misses + 1) > MAX_MISSES:
                 return
+
+    def sample_signs(self) -> None:
+        """Let poles be placed by sample points where no certificate is found.
+
+        What was taken on that evidence is listed in `field.signs.sampled`.
+        """
+
+        def seems_positive(element: Element) -> bool:
+            e = self.field.meaning(element.collected())
+            with working_precision(256):
+                values = [Balls.at(point)(e) for point in islice(self.points(e), 300)]
+                return bool(values) and all(value.real > 0 for value in values)
+
+        self.field.signs.sample = seems_positive
 
     def admits(self, point: Point) -> bool:
         if not self.assume:

@@ -8,7 +8,6 @@ from itertools import islice
 from typing import Any, Literal
 
 import sympy as sp
-from beltrami.symbolic.algebra.field import UnsupportedError
 from beltrami.symbolic.arguments import exact
 from beltrami.symbolic.balls import Balls, show
 from beltrami.symbolic.domain import Point, Where
@@ -16,6 +15,7 @@ from beltrami.symbolic.setting import Setting, truth
 from flint import acb
 from sympy import Expr
 
+from beltrami.errors import UnsupportedError
 from beltrami.precision import working_precision
 
 
@@ -75,7 +75,10 @@ def zero_test(expression: Any, where: Where | None = None, assume: Sequence[Expr
     >>> zero_test(sp.Abs(a) ** 2 - a**2).witness.shown
     {'at': {'a': 'I'}, 'left': '2', 'right': '0'}
     """
-    e, setting = exact("expression", expression), Setting(where, assume)
+    return decide(exact("expression", expression), Setting(where, assume))
+
+
+def decide(e: Expr, setting: Setting) -> Decision:
     reason = "it is not zero in the field of functions, but no point shows that it is not zero"
     try:
         if setting.vanishes(e):
@@ -93,7 +96,7 @@ def zero_test(expression: Any, where: Where | None = None, assume: Sequence[Expr
 
 
 def closed_form(expression: Any, where: Where | None = None, assume: Sequence[Expr] = ()) -> Expr:
-    """An equal expression, with all notation carried out, as one factored quotient.
+    """An equal expression, with all notation carried out, as one factored quotient if short.
 
     >>> z = sp.Symbol("z")
     >>> closed_form(1 / (1 - z) - 1)

@@ -113,6 +113,23 @@ def test_nothing_may_be_divided_by_a_hidden_zero():
         verify(eq(1, 0), step, uses=[("zero", lambda h: h() / zero())], hidden=[zero])
 
 
+@pytest.mark.parametrize(
+    ("zero", "divisor", "false"),
+    [
+        ((x[i] + 1) ** 2 - x[i] ** 2 - 2 * x[i] - 1, None, 1),
+        ((x[i] - x[j]) * sp.KroneckerDelta(i, j), x[i] - x[j], sp.KroneckerDelta(i, j)),
+    ],
+)
+def test_a_true_fact_may_not_be_divided_by_an_explicit_zero(zero, divisor, false):
+    step, ratio = rewrite("zero", zero, 0, [i, j]), define("ratio", "r", lambda a, b: a / b)
+    for context in (
+        lambda h: h(i, j) / (divisor or zero),
+        lambda h: ratio(h(i, j), divisor or zero),
+    ):
+        with pytest.raises(RejectedError, match="'false' is rejected"):
+            verify(eq(0, 0), step, rewrite("false", false, 0, [i, j], ("zero", context)))
+
+
 def test_a_fact_is_only_used_at_its_indices():
     step = rewrite("in range", When(i <= j, 1, 1), 1, [i, j])
     with pytest.raises(RejectedError, match="not its indices"):

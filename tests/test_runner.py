@@ -50,7 +50,8 @@ def source():
 
 
 def test_each_claim_gets_what_its_method_showed_and_the_rest_go_on():
-    results = {r.claim.id: r for r in run(source, source(), seconds=5)}
+    claims = source()
+    results = {r.claim.id: r for r in run(claims, claims, seconds=5)}
     assert {name: str(r.verdict) for name, r in results.items() if r.holds} == {
         "true": "proved",
         "sizes": "exact",

@@ -80,6 +80,11 @@ class Quantity:
         rng = np.random.default_rng([seed, zlib.crc32(f"{self.name}/{regime}".encode())])
         return (self.regimes[regime](rng) for _ in range(count))
 
+    def of_size(self, size: int) -> Callable[..., bool]:
+        """A test that each vector and matrix of a point, but for a series, has this size."""
+        sized = [k for k, a in enumerate(self.arguments) if a.axes and a.name != "series"]
+        return lambda *point: all(len(point[k]) == size for k in sized if k < len(point))
+
     def expected(self, point: Point) -> Any:
         """The reference value, rounded to an array of complex doubles."""
         value = self.reference(*point, digits=20)

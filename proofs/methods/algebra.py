@@ -12,11 +12,12 @@ import sympy as sp
 from beltrami.proofs.claim import Claim, Outcome, Verdict, relation
 from beltrami.proofs.kernel import Fact, Kernel, RejectedError, Use
 from beltrami.proofs.lemmas import Step, rewrite
-from beltrami.symbolic.algebra.field import UnsupportedError
 from beltrami.symbolic.printing import latex, text
 from beltrami.symbolic.setting import Setting
 from beltrami.symbolic.zero import Witness, find_witness
 from sympy import Expr
+
+from beltrami.errors import UnsupportedError
 
 Sizes = Mapping[Expr, Sequence[int]]
 
@@ -60,6 +61,8 @@ def refutation(witness: Witness, fixed: Mapping[Expr, int], *, certified: bool =
         ">=": "is below",
     }
     text = f"{shown['left']} {fails[witness.sign]} {shown['right']}" + f" at {place}" * bool(place)
+    if witness.sign != "==" and 0 not in (witness.left - witness.right).imag:
+        text = text.replace(fails[witness.sign], "differs in its imaginary part from", 1)
     return Outcome(Verdict.REFUTED, text, {"witness": shown | {"certified": certified}})
 
 

@@ -10,9 +10,9 @@ from typing import Any
 import sympy as sp
 from beltrami.proofs.claim import Claim, Outcome, Verdict
 from beltrami.proofs.methods.algebra import Sizes, describe, each_size, explicit, refutation
-from beltrami.proofs.methods.quadrature import SIGMAS, Computed, Estimates
 from beltrami.symbolic.balls import Balls
 from beltrami.symbolic.domain import variables
+from beltrami.symbolic.quadrature import SIGMAS, Computed, Estimates
 from beltrami.symbolic.setting import Setting, truth
 from beltrami.symbolic.zero import Witness
 from flint import acb, arb
@@ -83,7 +83,7 @@ class Numeric:
     def _points(self, setting: Setting, plain: Expr) -> list[dict[Expr, Expr]]:
         if not self.points:
             simple = 0 if variables(plain) else 1
-            return list(islice(setting.points(plain, simple=simple, edges=False), self.count))
+            return list(islice(setting.points(plain, simple=simple, edges=0), self.count))
         names = variables(plain, *setting.assume)
         points = [{x: sp.sympify(point[x], strict=True) for x in names} for point in self.points]
         if not all(map(setting.admits, points)):

@@ -9,6 +9,7 @@ import warnings
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass
+from itertools import islice
 from statistics import median
 from typing import Any
 
@@ -18,7 +19,7 @@ from beltrami.proofs.catalogue.quantity import ORDINARY, Point
 from beltrami.proofs.validation.score import score
 from beltrami.proofs.validation.spelling import spell, spell_value
 
-from beltrami.errors import refusal, require_known
+from beltrami.errors import BeltramiError, refusal, require_known
 
 FORMAT_VERSION = 1
 # Three digits more than rounding must cost. Sound textbook formulas stay well below it.
@@ -139,12 +140,14 @@ def validate(
     regimes: Sequence[str] = (),
     points: int = POINTS,
     seed: int = 0,
+    keep: Callable[..., bool] | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Validation:
     """Score a function, called one point at a time with positional arguments.
 
     A point passes if |got − ref| ≤ 1000·eps·(|ref| + Σ|xᵢ ∂f/∂xᵢ| + amplitude), and a regime
-    passes if all its points do. All regimes are run unless some are named.
+    passes if all its points do. All regimes are run unless some are named. With `keep`, a
+    function of the arguments, only the inputs that it accepts are used.
 
     >>> validate("log_phi", lambda xi: np.log(1 - abs(xi) ** 2).sum(), regimes=["ordinary"]).failed
     ['ordinary']
@@ -159,7 +162,14 @@ def validate(
     names = sorted(dict.fromkeys(chosen or entry.regimes), key=lambda name: name != ORDINARY)
     results = []
     for done, regime in enumerate(names, 1):
-        cases = [_case(entry, function, point) for point in entry.points(regime, points, seed)]
-        results.append(Regime(regime, cases))
+        inputs = entry.points(regime, points, seed)
+        if keep:
+            inputs = islice(
+                (x for x in entry.points(regime, 200 * points, seed) if keep(*x)), points
+            )
+        if cases := [_case(entry, function, point) for point in inputs]:
+            results.append(Regime(regime, cases))
         progress(done, len(names))
+    if not results:
+        raise BeltramiError("no input of these regimes has the size or shape that was asked for")
     return Validation(entry, results, seed)

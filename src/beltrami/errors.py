@@ -28,6 +28,10 @@ class BeltramiError(ValueError):
     """Input that is outside a domain, or a request that cannot be computed."""
 
 
+class UnsupportedError(BeltramiError):
+    """No exact method handles this, which says nothing about its truth."""
+
+
 def refusal(name: str, rule: str, index: Sequence[int] = (), value: object = None) -> BeltramiError:
     """The error for one bad entry of an argument.
 

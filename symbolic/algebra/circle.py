@@ -1,9 +1,14 @@
 """Exact means over the unit circle, by residues. Each pole is first shown to be off the circle."""
 
+from collections.abc import Iterator
+
 import sympy as sp
 from beltrami.symbolic.algebra.factored import Element
-from beltrami.symbolic.algebra.field import Field, UnsupportedError
+from beltrami.symbolic.algebra.field import Field
 from beltrami.symbolic.algebra.matrices import solve
+from flint import fmpq
+
+from beltrami.errors import UnsupportedError
 
 Coefficients = list[Element]
 
@@ -23,14 +28,51 @@ class Circle:
         if any(field.depends_on(g, self.angle) for g in element.generators - {self.z}):
             raise UnsupportedError("the integrand is not a rational function on the circle")
         residues = []
-        for monomial, c in (element / self.point).terms.items():
-            moving = {f: k for f, k in monomial if self.z in field.degrees[f]}
-            fixed = Element(field, {frozenset(p for p in monomial if p[0] not in moving): c})
-            poles = [f for f, k in moving.items() if k < 0 and self._is_inside(f)]
-            residues += [fixed * self._residues(f, moving) for f in poles]
+        for fixed, moving in self.terms(element):
+            residues += [fixed * self._residues(f, moving) for f in self.poles(moving)]
         return field.sum(residues)
 
-    def _coefficients(self, f: int, power: int = 1) -> Coefficients:
+    def is_even(self, element: Element) -> bool:
+        """Whether it is shown to be even in the angle, so that half the circle has the same mean."""
+        field = self.field
+        if any(field.depends_on(g, self.angle) for g in element.generators - {self.z}):
+            return False
+        return not (field.replaced(element, {self.z: self.point**-1}) - element).collected().terms
+
+    def terms(self, element: Element) -> Iterator[tuple[Element, dict[int, int]]]:
+        """Each term of element/z, as its part without z and the exponents of its other factors."""
+        field = self.field
+        below = {f for monomial in element.terms for f, k in monomial if k < 0}
+        split = element.map_factors(
+            lambda f: self._straddling(f) if f in below else field.factor(f)
+        )
+        for monomial, c in (split / self.point).terms.items():
+            moving = {f: k for f, k in monomial if self.z in field.degrees[f]}
+            yield Element(field, {frozenset(p for p in monomial if p[0] not in moving): c}), moving
+
+    def poles(self, factors: dict[int, int]) -> list[int]:
+        return [f for f, k in factors.items() if k < 0 and self._is_inside(f)]
+
+    def _straddling(self, f: int) -> Element:
+        """Split a factor like c + cos ω, which has one root on each side of the circle."""
+        field = self.field
+        if field.degrees[f].get(self.z) == 2 and (middle := self.coefficients(f)[1]).terms:
+            c, b, a = (x * field.conjugate(middle) for x in self.coefficients(f))
+            square = (b * b - field.constant(4) * a * c).collected()
+            if not (c - field.conjugate(a)).collected().terms and field.signs.of(square) == (
+                1,
+                True,
+            ):
+                root = field.power(square, field.constant(fmpq(1, 2)))
+                near, far = (
+                    (field.constant(2) * a * self.point + b + x).collected() for x in (-root, root)
+                )
+                for side, inside in ((near, True), (far, False)):
+                    self._inside |= {g: inside for g in side.factors if self.z in field.degrees[g]}
+                return near * far / (field.constant(4) * a * field.conjugate(middle))
+        return field.factor(f)
+
+    def coefficients(self, f: int, power: int = 1) -> Coefficients:
         field = self.field
         base = [field.factorise(c) for c in field.coefficients(f, self.z)]
         result = base
@@ -42,8 +84,16 @@ class Circle:
 
     def _is_inside(self, f: int) -> bool:
         if f not in self._inside:
-            a = self._coefficients(f)
-            if not (inside := self._stable(a)) and not self._stable(a[::-1]):
+            a, lead = self.coefficients(f), self.field.signs.dominant(f)
+            # By Rouché, a factor has as many roots inside as its dominant term has.
+            count = (
+                None
+                if lead is None
+                else dict(next(iter(lead.terms))).get(min(self.point.factors), 0)
+            )
+            if count in (0, len(a) - 1):
+                inside = bool(count)
+            elif not (inside := self._stable(a)) and not self._stable(a[::-1]):
                 factor = self.field.meaning(self.field.factor(f))
                 raise UnsupportedError(f"the zeros of {factor} are not shown to avoid the circle")
             self._inside[f] = inside
@@ -54,7 +104,7 @@ class Circle:
         field = self.field
         while len(a) > 1:
             bar = [field.conjugate(c) for c in a]
-            if field.signs.of(a[-1] * bar[-1] - a[0] * bar[0]) != (1, True):
+            if not field.signs.positive(a[-1] * bar[-1] - a[0] * bar[0]):
                 return False
             a = [(bar[-1] * a[k] - a[0] * bar[-1 - k]).collected() for k in range(1, len(a))]
         return True
@@ -64,7 +114,7 @@ class Circle:
 
         By Euler and Jacobi, it is the top coefficient of N mod F, over that of F.
         """
-        field, modulus = self.field, self._coefficients(pole, -factors[pole])
+        field, modulus = self.field, self.coefficients(pole, -factors[pole])
         n, zero = len(modulus) - 1, field.constant(0)
 
         def times_z(v: Coefficients) -> Coefficients:
@@ -83,7 +133,7 @@ class Circle:
         for f, k in factors.items():
             if f == pole:
                 continue
-            a = self._coefficients(f)
+            a = self.coefficients(f)
             if k < 0:
                 columns = [times(a, one)]
                 while len(columns) < n:

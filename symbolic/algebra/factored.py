@@ -13,11 +13,14 @@ from typing import Any
 
 from flint import fmpq, fmpq_mpoly_ctx
 
+from beltrami.errors import UnsupportedError
+
 Polynomial = Any
 Monomial = frozenset[tuple[int, int]]
 
 # Splitting a longer polynomial costs more than it saves. Nothing relies on irreducibility.
 FACTOR_LIMIT = 3000
+EXPANSION_LIMIT = 10**8
 
 
 def _times(a: Monomial, b: Monomial) -> Monomial:
@@ -112,7 +115,7 @@ class Element:
         """The polynomial that this is, when no exponent is negative."""
         ring, total = self.ring, self.ring.context.constant(0)
         for monomial, c in self.terms.items():
-            powers = sorted((ring.factors[f] ** k for f, k in monomial), key=len)
+            powers = sorted((ring.expanded_power(f, k) for f, k in monomial), key=len)
             total += math.prod(powers, start=ring.context.constant(c))
         return ring.reduce(total)
 
@@ -123,6 +126,15 @@ class Element:
         polynomial, common = self.numerator()
         known = [f for f, k in common if k < 0]
         return self.ring.factorise(polynomial, known) * Element(self.ring, {common: fmpq(1)})
+
+    def shortest(self) -> Element:
+        """Collected, unless that is far longer to write down."""
+
+        def length(element: Element) -> int:
+            return sum(len(self.ring.factors[f]) for term in element.terms for f, _ in term)
+
+        whole = self.collected()
+        return whole if length(whole) <= max(400, length(self)) else self
 
     def map_factors(self, image: Callable[[int], Element]) -> Element:
         """Apply the homomorphism that sends each factor to the single product `image(factor)`."""
@@ -207,6 +219,14 @@ class Ring:
 
     def product(self, elements: Iterable[Element]) -> Element:
         return math.prod(elements, start=self.constant(1))
+
+    def expanded_power(self, f: int, k: int) -> Polynomial:
+        """A power of a factor, unless it would exhaust the memory."""
+        if k > 4:
+            dense = math.prod(k * degree + 1 for degree in self.degrees[f].values())
+            if k * min(dense, math.comb(len(self.factors[f]) + k - 1, k)) > EXPANSION_LIMIT:
+                raise UnsupportedError("a power is too large to expand")
+        return self.factors[f] ** k
 
     def reduce(self, polynomial: Polynomial) -> Polynomial:
         for g in sorted(self.relations, reverse=True):

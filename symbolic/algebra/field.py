@@ -20,15 +20,11 @@ from beltrami.symbolic.notation import D
 from flint import fmpq
 from sympy import Expr
 
-from beltrami.errors import BeltramiError
+from beltrami.errors import UnsupportedError
 
 # Meromorphic, and real on the real axis: conj f(z) = f(conj z) everywhere.
-REFLECTIVE = (sp.gamma, sp.polygamma, sp.zeta, sp.erf, sp.erfc)
+REFLECTIVE = (sp.gamma, sp.polygamma, sp.zeta, sp.erf, sp.erfc, sp.factorial, sp.binomial)
 REAL_CONSTANTS = (sp.pi, sp.EulerGamma, sp.Catalan)
-
-
-class UnsupportedError(BeltramiError):
-    """The exact methods cannot handle this. That says nothing about its truth."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,9 +124,10 @@ class Field(Ring):
         return self.sum(logs)
 
     def _log(self, positive: Element) -> Element:
-        g = self.as_generator(positive)
-        if g is not None and self.atoms[g].head is sp.exp:
-            (exponent,) = self.atoms[g].arguments
+        ((monomial, c),) = positive.terms.items()
+        waves = [(self.atoms[min(self.degrees[f])], k) for f, k in monomial if not self.weights[f]]
+        if monomial and c == 1 and sum(atom.head is sp.exp for atom, _ in waves) == len(monomial):
+            exponent = self.sum(atom.arguments[0] * self.constant(k) for atom, k in waves)
             if self.is_real(exponent):
                 return exponent
         return self.atom(sp.log, positive)
@@ -174,6 +171,9 @@ class Field(Ring):
         element = element.collected()
         if any(self.depends_on(g, x) for g in element.generators - set(values) for x in values):
             raise UnsupportedError("no exact method for a substitution inside a function")
+        return self.replaced(element, values)
+
+    def replaced(self, element: Element, values: dict[int, Element]) -> Element:
         images = {g: values.get(g, self.generator(g)) for g in element.generators}
         return element.map_factors(lambda f: self.evaluate(f, images))
 
@@ -188,7 +188,10 @@ class Field(Ring):
             return self.exp(self.conjugate(arguments[0]))
         if head is sp.log and self.signs.avoids_cut(arguments[0]):
             return self.log(self.conjugate(arguments[0]))
-        if head in REFLECTIVE:
+        if head in REFLECTIVE or (
+            head is sp.polylog
+            and self.signs.avoids_cut((self.constant(1) - arguments[1]).collected())
+        ):
             return self.atom(head, *map(self.conjugate, arguments))
         if isinstance(head, sp.Symbol | sp.Indexed):
             is_real = not isinstance(domain_of(head, self.where), Disc)

@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 from beltrami.symbolic.algebra.factored import Element
-from beltrami.symbolic.algebra.field import UnsupportedError
 from flint import fmpq
 from sympy import Expr, exp, gamma, log
+
+from beltrami.errors import UnsupportedError
 
 if TYPE_CHECKING:
     from beltrami.symbolic.algebra.interpreter import Interpreter

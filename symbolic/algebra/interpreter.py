@@ -14,12 +14,15 @@ from beltrami.symbolic.algebra import matrices
 from beltrami.symbolic.algebra.circle import Circle
 from beltrami.symbolic.algebra.derivation import Derivation
 from beltrami.symbolic.algebra.factored import Element
-from beltrami.symbolic.algebra.field import Field, UnsupportedError
+from beltrami.symbolic.algebra.field import Field
 from beltrami.symbolic.algebra.functions import HOLOMORPHIC, rewritten
 from beltrami.symbolic.algebra.integrals import Integrator
+from beltrami.symbolic.algebra.logarithms import mean_with_logs
 from beltrami.symbolic.domain import Integers, Reals, Where
 from flint import fmpq
 from sympy import Expr
+
+from beltrami.errors import UnsupportedError
 
 # Values of indices, sizes and the parameters of definitions.
 Scope = Mapping[Expr, int | Element]
@@ -52,8 +55,10 @@ class Interpreter:
     ) -> None:
         self.field, self.sizes, self.opaque = Field(where), dict(sizes or {}), opaque
         self._memory: dict[Hashable, Any] = {}
+        # Whether to bring each named symbol to one quotient, which suits small, dense models.
+        self.eager = False
         for relation in assume:
-            self._assume(relation)
+            self.assume(relation)
 
     def __call__(self, e: Expr, scope: Scope | None = None) -> Element:
         scope = self.sizes if scope is None else scope
@@ -82,7 +87,7 @@ class Interpreter:
             raise UnsupportedError(f"{e} is not a known integer")
         return int(n.numerator)
 
-    def _assume(self, relation: Expr) -> None:
+    def assume(self, relation: Expr) -> None:
         """Learn signs from an inequality. One that teaches nothing is safely ignored."""
         if not isinstance(relation, sp.Lt | sp.Le | sp.Gt | sp.Ge):
             return
@@ -196,7 +201,7 @@ class Interpreter:
         # A variable of its own, so that a domain or an assumption on x outside cannot leak in.
         dummy = sp.Dummy(x.name, real=True)
         if isinstance(e, sp.Sum):
-            self.field.where[dummy] = Integers(self.integer(ends[0], scope), MAX_TERMS)
+            self.field.where[dummy] = Integers(self.integer(ends[0], scope), sp.oo)
         elif all(end.is_number for end in ends) and ends[0] < ends[1]:
             self.field.where[dummy] = Reals(*ends)
         elif low != -sp.oo != high and all(self.field.signs.of(x) == (1, True) for x in finite):
@@ -207,9 +212,21 @@ class Interpreter:
         )
         if isinstance(e, sp.Sum):
             return Integrator(self, variable).series(integrand, self.integer(ends[0], scope))
-        if ends[1] - ends[0] == 2 * sp.pi and variable.generators.isdisjoint(integrand.generators):
-            return Circle(self.field, variable).mean(integrand) * self(2 * sp.pi)
+        turns = (ends[1] - ends[0]) / (2 * sp.pi)
+        if (2 * turns).is_Integer and variable.generators.isdisjoint(integrand.generators):
+            circle = Circle(self.field, variable)
+            if turns.is_Integer or ((ends[0] / sp.pi).is_Integer and circle.is_even(integrand)):
+                return self._mean(circle, integrand) * self(2 * sp.pi * turns)
         return Integrator(self, variable).integral(integrand, low, high)
+
+    def _mean(self, circle: Circle, integrand: Element) -> Element:
+        along = Derivation(self.field, {circle.z: self.field.constant(1)}, self._partial)
+        return mean_with_logs(
+            circle,
+            integrand,
+            along,
+            lambda x: self._function(sp.polylog, [self.field.constant(2), x]),
+        )
 
     def _variable(self, element: Element) -> int:
         x = self.field.as_generator(element)
@@ -227,7 +244,13 @@ class Interpreter:
                 return field.atom(type(e), *values)
             if e.body is None:
                 raise UnsupportedError(f"{e} has no exact definition")
-            return self(e.body, self.sizes | dict(zip(e.parameters, values, strict=True)))
+            key = (type(e), *(value.key for value in values))
+            if key not in self._memory:
+                value = self(e.body, self.sizes | dict(zip(e.parameters, values, strict=True)))
+                self._memory[key] = value.shortest() if self.eager else value
+            return self._memory[key]  # type: ignore[no-any-return]
+        if isinstance(e, notation.Held):
+            return self(args[0], scope)
         if isinstance(e, notation.When):
             return self(args[1] if self._holds(args[0], scope) else args[2], scope)
         if isinstance(e, notation.Pick):
@@ -238,7 +261,7 @@ class Interpreter:
             if notation.omega in field.where:
                 raise UnsupportedError("a mean over ω is taken, so ω cannot have a domain")
             circle = self._remember(sp.pi, scope, lambda: Circle(field, self(notation.omega)), "○")
-            mean = circle.mean(self(args[0], scope))
+            mean = self._mean(circle, self(args[0], scope))
             return mean.collected() if mean.expansion_cost() < COLLECT_BELOW else mean  # type: ignore[no-any-return]
         if isinstance(e, notation.D):
             return self._derive(args[0], [(sp.S.One, args[1], scope)], scope)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 import sympy as sp
@@ -43,6 +44,17 @@ class Signs:
     def __init__(self, field: Field) -> None:
         self.field = field
         self._known: dict[int, Sign | None] = {}
+        # If set, what it finds positive at sample points is taken to be so, and is listed.
+        self.sample: Callable[[Element], bool] | None = None
+        self.sampled: list[Element] = []
+
+    def positive(self, element: Element) -> bool:
+        if self.of(element) == (1, True):
+            return True
+        if seems := self.sample is not None and self.sample(element):
+            self.sampled.append(element)
+            self.assume_positive(element, strict=True)
+        return seems
 
     def assume_positive(self, element: Element, *, strict: bool) -> None:
         """Take element > 0, or ≥ 0, as given. It is usable if one factor's sign is left open."""
@@ -66,7 +78,7 @@ class Signs:
         sign, g = self._factor(f), self.field.as_generator(self.field.factor(f))
         if g is not None and self.field.atoms[g].head in (sp.exp, sp.I):
             return all(self._finite_log(a) for a in self.field.atoms[g].arguments)
-        return bool(sign and sign.strict) or self._dominant(f) is not None
+        return bool(sign and sign.strict) or self.dominant(f) is not None
 
     def _finite_log(self, exponent: Element) -> bool:
         """Whether exp(exponent) is no root of something that may vanish."""
@@ -102,49 +114,45 @@ class Signs:
 
     def avoids_cut(self, product: Element) -> bool:
         """Whether a single product is never a negative number."""
-        _, rest = self.split(product)
-        for monomial, c in rest.terms.items():
-            if len(monomial) > 1:
-                # A factor with a dominant term, over that term, lies to the right of 0.
-                f = max(rest.factors, key=lambda f: self.field.weights[f])
-                lead = self._dominant(f)
-                ratio = None if lead is None else (rest * lead / self.field.factor(f)).rational
-                return ratio is not None and ratio > 0
-            for f, k in monomial:
-                lead = self._dominant(f)
-                value = None if lead is None else lead.rational
-                return value is not None and abs(k) == 1 and c * value > 0
-            return bool(c > 0)
+        field, (_, rest) = self.field, self.split(product)
+        if rest.rational is not None:
+            return bool(rest.rational > 0)
+        # A factor with a dominant term, over that term, has a real part ≥ 0. So has its inverse.
+        f = max(rest.factors, key=lambda f: field.weights[f])
+        for lead in self._leads(f, ties=True):
+            right = field.factor(f) / lead
+            if any(((rest * part).rational or 0) > 0 for part in (right, right**-1)):
+                return True
         return False
 
     def _factor(self, f: int) -> Sign | None:
         if f not in self._known:
             field, self._known[f] = self.field, None
             if len(field.factors[f]) <= LONGEST and field.is_real(field.factor(f)):
-                lead = self._dominant(f)
+                lead = self.dominant(f)
                 value = None if lead is None else lead.rational
                 self._known[f] = Sign(1 if value > 0 else -1, True) if value else self._polya(f)
         return self._known[f]
 
-    def _dominant(self, f: int) -> Element | None:
+    def dominant(self, f: int) -> Element | None:
         """A term of constant modulus that outweighs all the others, by the triangle inequality."""
-        field, sizes = self.field, []
-        if len(field.factors[f]) > LONGEST:
-            return None
-        for powers, c in field.monomials(f):
-            bounds = [(self._modulus(g), k) for g, k in powers.items()]
-            if any(bound is None for bound, _ in bounds):
-                return None
-            size = math.prod((bound[0] ** k for bound, k in bounds if bound), start=abs(c))
-            sizes.append((size, all(bound[1] for bound, _ in bounds if bound), powers, c))
-        sizes.sort(key=lambda term: term[:2])
-        size, constant, powers, c = sizes.pop()
-        others = sum(term[0] for term in sizes)
+        return next(self._leads(f, ties=False), None)
+
+    def _leads(self, f: int, *, ties: bool) -> Iterator[Element]:
+        field, terms = self.field, []
+        for powers, c in field.monomials(f) if len(field.factors[f]) <= LONGEST else ():
+            bounds = [(bound, k) for g, k in powers.items() if (bound := self._modulus(g))]
+            if len(bounds) < len(powers):
+                return
+            size = math.prod((bound[0] ** k for bound, k in bounds), start=abs(c))
+            terms.append((size, all(bound[1] for bound, _ in bounds), powers, c))
+        total = sum(term[0] for term in terms)
         # A bound that is not constant belongs to an open domain, and is never reached.
-        if constant and (size > others or (size == others and not all(t[1] for t in sizes))):
-            factors = (field.generator(g) ** k for g, k in powers.items())
-            return field.product([field.constant(c), *factors])
-        return None
+        ties = ties or not all(term[1] for term in terms)
+        for size, constant, powers, c in terms:
+            if constant and (2 * size > total or (2 * size == total and ties)):
+                factors = (field.generator(g) ** k for g, k in powers.items())
+                yield field.product([field.constant(c), *factors])
 
     def _modulus(self, g: int) -> tuple[fmpq, bool] | None:
         """(r, True) if |g| = r throughout, or (r, False) if |g| < r."""
@@ -186,7 +194,9 @@ class Signs:
         if isinstance(domain, Reals):
             return Range(_outward(domain.low, -1), _outward(domain.high, 1))
         if isinstance(domain, Integers):
-            return Range(fmpq(domain.low), None, closed=True)
+            return Range(
+                _outward(sp.S(domain.low), -1), _outward(sp.S(domain.high), 1), closed=True
+            )
         return None
 
     def _polya(self, f: int) -> Sign | None:
@@ -226,5 +236,9 @@ class Signs:
         if len(directions) != 1:
             return None
         closed = [k for k, (span, _) in enumerate(spans.values()) if span.closed]
-        strict = any(not any(powers[k] for k in closed) for powers in total.monoms())
+        # An integer may also sit at its upper end, which is t = ∞.
+        capped = any(
+            self._disc(g) is None and r.closed and r.high is not None for g, (r, _) in spans.items()
+        )
+        strict = not capped and any(not any(powers[k] for k in closed) for powers in total.monoms())
         return Sign(directions.pop(), strict)

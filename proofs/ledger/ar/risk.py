@@ -25,10 +25,10 @@ from beltrami.proofs.ledger.ar.symbols import (
 from beltrami.proofs.ledger.writing import eq, lt
 from beltrami.proofs.methods.algebra import Algebra, Proof
 from beltrami.proofs.methods.numeric import Numeric
-from beltrami.proofs.methods.quadrature import computed
 from beltrami.symbolic.domain import Reals
 from beltrami.symbolic.geometry import Kahler
 from beltrami.symbolic.notation import arbitrary, define
+from beltrami.symbolic.quadrature import computed
 from sympy import Abs, Expr, Limit, Rational, conjugate, exp, log, oo
 
 claim = chapter = new_chapter()

@@ -21,23 +21,26 @@ def check(
     patterns: Annotated[
         list[str] | None,
         typer.Argument(
-            help="An id, a part of one, a glob such as 'ar.*', or a label such as '(34)'."
+            help="A file of claims, FILE.toml; or an id, a part of one, a glob, or a label like '(34)'."
         ),
     ] = None,
     as_json: Json = False,
     deep: Annotated[bool, typer.Option("--deep", help="Go on to larger sizes.")] = False,
+    timeout: Annotated[
+        float | None, typer.Option(help="Seconds for each claim: 60 for yours, 300 in the ledger.")
+    ] = None,
     report: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Also write DIR/index.html.", file_okay=False)
     ] = None,
 ) -> None:
-    """Check the claims of both papers, and the layers against each other."""
+    """Check the claims of both papers, or your own from files."""
     from beltrami import proofs
     from beltrami.proofs.runner import FORMAT_VERSION
 
     if report:
         prepare_folder(report)
     with progress_bar("Checking") as progress:
-        results = proofs.check(*patterns or (), deep=deep, progress=progress)
+        results = proofs.check(*patterns or (), deep=deep, seconds=timeout, progress=progress)
     claims = [result.as_json() for result in results]
     if report:
         from beltrami.proofs.report import page
@@ -61,7 +64,9 @@ def _print_summary(claims: list[dict[str, Any]]) -> None:
         (c["id"], "".join(c.get("at", [])[:1]), styled(c["verdict"], c["holds"]), evidence(c))
         for c in claims
     ]
-    print_table(["claim", "at", "verdict", "evidence"], rows)
+    header = ("claim", "at", "verdict", "evidence")
+    shown = [k for k in range(4) if any(row[k] for row in rows)]
+    print_table([header[k] for k in shown], [[row[k] for k in shown] for row in rows])
     counts = Counter(claim["verdict"] for claim in claims)
     twins = [twin["verdict"] for claim in claims for twin in claim["twins"]]
     print(

@@ -1,10 +1,11 @@
 """`beltrami list`, `value` and `derive`."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from beltrami.errors import require_known
+from beltrami.errors import BeltramiError
 
 Name = Annotated[str, typer.Argument(help="A quantity; see `beltrami list`.")]
 
@@ -49,14 +50,33 @@ def _number(z: Any, digits: int) -> str:
 
 
 def derive(
-    name: Name,
-    size: Annotated[int, typer.Option(help="The order p, or the matrix size m.")] = 2,
-    to: Annotated[str, typer.Option(help="unicode, latex or sympy.")] = "unicode",
+    name: Annotated[str, typer.Argument(help="A quantity of `beltrami list`, or of the model.")],
+    arguments: Annotated[
+        list[str] | None, typer.Argument(help="For a model: formulas, such as f for laplacian.")
+    ] = None,
+    size: Annotated[int | None, typer.Option(help="The order p or matrix size m: 2.")] = None,
+    length: Annotated[int | None, typer.Option(help="The length of a series: p + 1.")] = None,
+    model: Annotated[Path | None, typer.Option(metavar="FILE.toml", help="Your model.")] = None,
+    to: Annotated[
+        str, typer.Option(help="unicode, latex, sympy, numpy, mpmath, c, julia, r or octave.")
+    ] = "unicode",
+    timeout: Annotated[float, typer.Option(min=0.1, help="Seconds to allow for a model.")] = 300,
 ) -> None:
-    """Print a closed form."""
-    from beltrami import proofs
-    from beltrami.symbolic import printing
+    """Print a closed form, as a formula or as code."""
+    from beltrami.proofs import closed_forms
 
-    printers = {"unicode": printing.unicode, "latex": printing.latex, "sympy": printing.text}
-    require_known("format", to.lower(), printers)
-    print(printers[to.lower()](proofs.derive(name, size)))
+    if (size is not None or length is not None) if model else arguments:
+        raise BeltramiError("--size and --length go with the catalogue, and formulas with --model")
+    if not model:
+        print(closed_forms.derive(name, 2 if size is None else size, to=to, length=length))
+        return
+    from pebble import ProcessExpired, ProcessPool
+
+    with ProcessPool(max_workers=1) as pool:
+        job = pool.schedule(
+            closed_forms.derive_from_file, [name, model, arguments or [], to], timeout=timeout
+        )
+        try:
+            print(job.result())
+        except (TimeoutError, ProcessExpired) as error:
+            raise BeltramiError(f"{model}: the derivation was stopped: {error}") from None

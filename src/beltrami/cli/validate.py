@@ -20,6 +20,7 @@ def validate(
     regime: Annotated[
         list[str] | None, typer.Option(help="Run only this regime; may be repeated.")
     ] = None,
+    size: Annotated[int | None, typer.Option(help="Only this order p, or matrix size m.")] = None,
     points: Annotated[int, typer.Option(help="Points in each regime.")] = 100,
     seed: Annotated[int, typer.Option(help="The seed of the inputs.")] = 0,
     as_json: Json = False,
@@ -32,7 +33,13 @@ def validate(
     entry, function = quantity(name), load(python)
     with progress_bar("Validating") as progress:
         result = proofs.validate(
-            entry.name, function, regimes=regime or (), points=points, seed=seed, progress=progress
+            entry.name,
+            function,
+            regimes=regime or (),
+            points=points,
+            seed=seed,
+            keep=entry.of_size(size) if size else None,
+            progress=progress,
         )
     if as_json:
         print_json(result.as_json() | {"target": python})

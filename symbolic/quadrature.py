@@ -11,12 +11,13 @@ from typing import Any, ClassVar
 
 import numpy as np
 import sympy as sp
-from beltrami.symbolic.algebra.field import UnsupportedError
 from beltrami.symbolic.balls import Balls
-from beltrami.symbolic.notation import Named
+from beltrami.symbolic.notation import Held, Named
 from flint import acb, arb
 from scipy import special
 from sympy import Expr
+
+from beltrami.errors import UnsupportedError
 
 ROUNDING = 1e-13
 # Standard errors in the radius of a simulated value. A true claim misses it once in 10⁶ runs.
@@ -32,6 +33,17 @@ _NUMPY: dict[Any, Callable[..., Any]] = {
     sp.im: np.imag,
     sp.conjugate: np.conj,
     sp.gamma: special.gamma,
+    sp.factorial: lambda n: special.gamma(n + 1),
+    sp.binomial: special.binom,
+    sp.loggamma: special.loggamma,
+    sp.polygamma: lambda n, x: special.polygamma(n, np.real_if_close(x)),
+    sp.erf: special.erf,
+    sp.erfc: special.erfc,
+    sp.besseli: special.iv,
+    sp.besselj: special.jv,
+    sp.besselk: special.kv,
+    sp.atan: np.arctan,
+    sp.tan: np.tan,
     sp.beta: lambda a, b: special.gamma(a) * special.gamma(b) * special.rgamma(a + b),
     sp.Pow: lambda a, b: a**b if isinstance(b, int) else np.emath.power(a, b),
     sp.Add: lambda *terms: sum(terms),
@@ -95,6 +107,10 @@ class _Grid:
             )
         if isinstance(e, Computed):
             return e.function(*map(self, e.args))
+        if isinstance(e, Held):
+            return self(e.args[0])
+        if isinstance(e, sp.Sum):
+            return self._series(e)
         if not isinstance(e, sp.Integral):
             if e.func not in _NUMPY:
                 raise UnsupportedError(f"{type(e).__name__} cannot be integrated numerically")
@@ -104,9 +120,23 @@ class _Grid:
         # Each axis has nodes of its own, which keeps removable singularities off the grid.
         nodes = self.nodes + 2 * self.axes
         points, weights = _rule(*ends, high - low == 2 * sp.pi, nodes, self.reach)  # type: ignore[call-arg]
+        return self._total(
+            sp.Integral(e.function, *inner) if inner else e.function, x, points, weights
+        )
+
+    def _series(self, e: Expr) -> Any:
+        """An infinite one is cut off, and earlier by the coarse rule, where k! still is a double."""
+        *inner, (k, low, high) = e.limits
+        first, last = float(self(low)), float(self(high))
+        count = int(160 * self.reach**4 if last == np.inf else last - first + 1)
+        points = (first + np.arange(count)).reshape(-1, *[1] * self.axes)
+        return self._total(
+            sp.Sum(e.function, *inner) if inner else e.function, k, points, 1 + 0 * points
+        )
+
+    def _total(self, body: Expr, x: Expr, points: Any, weights: Any) -> Any:
         kept = {k: v for k, v in self.values.items() if x not in k.free_symbols}
-        grid = _Grid(kept | {x: points}, self.nodes, self.reach, self.axes + 1)
-        terms = weights * grid(sp.Integral(e.function, *inner) if inner else e.function)
+        terms = weights * _Grid(kept | {x: points}, self.nodes, self.reach, self.axes + 1)(body)
         self.mass = float(np.sum(np.abs(terms)))
         return np.sum(terms, axis=0)
 
@@ -134,13 +164,20 @@ class Estimates(Balls):
         return bool(e.has(Computed) or e.atoms(sp.Integral))
 
     def integral(self, body: Expr, x: Expr, low: Expr, high: Expr) -> acb:
+        return self._estimate(sp.Integral(body, (x, low, high)))
+
+    def series(self, kind: Any, body: Expr, k: Expr, low: Expr, high: Expr) -> acb:
+        if kind is sp.Sum and high == sp.oo and low.is_finite:
+            return self._estimate(sp.Sum(body, (k, low, high)))
+        return super().series(kind, body, k, low, high)
+
+    def _estimate(self, e: Expr) -> acb:
         """The error is taken as ten times the change from a coarser, shorter rule."""
-        e = sp.Integral(body, (x, low, high))
         values = {k: _plain(v) for k, v in self.values.items() if k.is_Symbol or k.is_Indexed}
         fine, coarse = _Grid(values, self.nodes, 1), _Grid(values, self.nodes // 10 * 8, 0.95)
         with np.errstate(all="ignore"):
             value, other = complex(fine(e)), complex(coarse(e))
-        return _around(value, 10 * abs(value - other) + ROUNDING * fine.mass)
+        return _around(value, 10 * float(np.abs(value - other)) + ROUNDING * fine.mass)
 
     def other(self, e: Expr) -> acb:
         if not isinstance(e, Computed):

@@ -1,0 +1,172 @@
+"""How each language spells a function. Every value in it is complex."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+_CIRCULAR = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
+ELEMENTARY = ("exp", "log", "sqrt", *_CIRCULAR, *(f"a{name}" for name in _CIRCULAR))
+
+
+def _calls(pattern: str) -> dict[str, str]:
+    return {name: pattern.replace("NAME", name) for name in ELEMENTARY}
+
+
+@dataclass(frozen=True)
+class Language:
+    """Patterns for `str.format`. In `entry`, i and j count from 0, I and J from 1, and k is flat."""
+
+    comment: str
+    opening: str
+    assign: str
+    finish: str
+    loop: str
+    entry: tuple[str, str, str]
+    array: str
+    calls: Mapping[str, str]
+    imaginary: str
+    pi: str = "pi"
+    power: str = "{}^{}"
+    whole_power: str = "{}^{}"
+    fraction: str = "{}/{}"
+    end: str = ""
+    declare: str = ""
+    preamble: str = ""
+    helpers_last: bool = False
+    # Functions that it has itself, so that no helper is written for them.
+    special: Mapping[str, str] = field(default_factory=dict)
+
+
+def _python(prefix: str, **more: object) -> Language:
+    return Language(
+        comment="# {}",
+        opening="def {name}({arguments}):",
+        assign="{} = {}",
+        finish="return {}",
+        imaginary="1j",
+        pi=f"{prefix}.pi",
+        power="{}**{}",
+        whole_power="{}**{}",
+        **more,  # type: ignore[arg-type]
+    )
+
+
+LANGUAGES = {
+    "numpy": _python(
+        "np",
+        preamble="import numpy as np",
+        loop="for step in range(int(np.max(np.real({})))):",
+        entry=(
+            "np.asarray({x}, complex)",
+            "np.asarray({x}, complex)[..., {i}]",
+            "np.asarray({x}, complex)[..., {i}, {j}]",
+        ),
+        array="np.stack(np.broadcast_arrays({entries}), -1).reshape(*zero.shape, {shape})",
+        calls=_calls("np.NAME({} + 0j)")
+        | {name: f"np.arc{name[1:]}({{}} + 0j)" for name in ELEMENTARY if name.startswith("a")}
+        | {
+            "Abs": "np.abs({})",
+            "re": "np.real({})",
+            "im": "np.imag({})",
+            "conjugate": "np.conj({})",
+        }
+        # A loop runs equally long for all points of an array.
+        | {
+            "whole": "np.floor(np.max(np.real({})))",
+            "below": "np.where(np.real({}) < np.real({}), {}, {})",
+        },
+    ),
+    "mpmath": _python(
+        "mp",
+        preamble="import mpmath as mp",
+        loop="for step in range(int(mp.re({}))):",
+        entry=("mp.mpmathify({x})", "mp.mpmathify({x}[{i}])", "mp.matrix({x})[{i}, {j}]"),
+        array="{nested}",
+        fraction="mp.mpf({})/{}",
+        calls=_calls("mp.NAME({})")
+        | {"Abs": "abs({})", "re": "mp.re({})", "im": "mp.im({})", "conjugate": "mp.conj({})"}
+        | {"precision": "mp.mp.prec", "below": "({2} if mp.re({0}) < mp.re({1}) else {3})"},
+        special={
+            name: f"mp.{name}({{}})"
+            for name in ("gamma", "loggamma", "factorial", "erf", "erfc", "zeta")
+        }
+        | {
+            name: f"mp.{name}({{}}, {{}})"
+            for name in ("polygamma", "polylog", "besseli", "besselj", "besselk")
+        }
+        | {"hyper": "mp.hyper({}, {}, {})", "EulerGamma": "mp.euler", "Catalan": "mp.catalan"},
+    ),
+    "c": Language(
+        comment="// {}",
+        preamble="#include <complex.h>\n#include <math.h>",
+        opening="{signature} {{",
+        declare="double complex ",
+        assign="{} = {};",
+        finish="return {};",
+        loop="for (double step = 1, steps = creal({}); step <= steps; step++) {{",
+        end="}",
+        entry=("{x}", "{x}[{i}]", "{x}[{k}]"),
+        array="",
+        imaginary="I",
+        pi="3.14159265358979323846",
+        power="cpow({}, {})",
+        whole_power="whole_power({}, {})",
+        fraction="{}.0/{}.0",
+        calls=_calls("cNAME({})")
+        | {"Abs": "cabs({})", "re": "creal({})", "im": "cimag({})", "conjugate": "conj({})"}
+        | {"whole": "floor(creal({}))", "below": "(creal({}) < creal({}) ? {} : {})"},
+    ),
+    "julia": Language(
+        comment="# {}",
+        opening="function {name}({arguments})",
+        assign="{} = {}",
+        finish="return {}",
+        loop="for step in 1:floor(Int, real({}))",
+        end="end",
+        entry=("complex(float({x}))", "complex(float({x}[{I}]))", "complex(float({x}[{I}, {J}]))"),
+        array="reshape([{columns}], {shape})",
+        imaginary="im",
+        power="complex({})^{}",
+        calls=_calls("NAME(complex({}))")
+        | {"Abs": "abs({})", "re": "real({})", "im": "imag({})", "conjugate": "conj({})"}
+        | {"whole": "floor(real({}))", "below": "(real({}) < real({}) ? {} : {})"},
+    ),
+    "r": Language(
+        comment="# {}",
+        opening="{name} <- function({arguments}) {{",
+        assign="{} <- {}",
+        finish="{}",
+        loop="for (step in seq_len(floor(Re({})))) {{",
+        end="}",
+        entry=("as.complex({x})", "as.complex({x}[{I}])", "as.complex({x}[{I}, {J}])"),
+        array="array(c({columns}), c({shape}))",
+        imaginary="1i",
+        power="as.complex({})^{}",
+        calls=_calls("NAME(as.complex({}))")
+        | {"Abs": "Mod({})", "re": "Re({})", "im": "Im({})", "conjugate": "Conj({})"}
+        | {"whole": "floor(Re({}))", "below": "(if (Re({}) < Re({})) {} else {})"},
+    ),
+    "octave": Language(
+        comment="% {}",
+        opening="function result = {name}({arguments})",
+        assign="{} = {};",
+        finish="result = {};",
+        loop="for step = 1:floor(real({}))",
+        end="end",
+        entry=("{x}", "{x}({I})", "{x}({I}, {J})"),
+        array="reshape([{columns}], [{shape}])",
+        imaginary="1i",
+        helpers_last=True,
+        calls=_calls("NAME({})")
+        | {"Abs": "abs({})", "re": "real({})", "im": "imag({})", "conjugate": "conj({})"}
+        | {"whole": "floor(real({}))", "below": "merge(real({}) < real({}), {}, {})"},
+    ),
+}
+
+C_WHOLE_POWER = """\
+// z^n by squaring, which unlike cpow is exact for small n and right at z = 0.
+static double complex whole_power(double complex z, double complex n) {
+    double complex product = 1;
+    for (long long k = creal(n); k > 0; k /= 2, z *= z)
+        if (k % 2) product *= z;
+    return product;
+}"""
