@@ -71,7 +71,9 @@ def derive(name: str, size: int = 2, *, to: str | None = None, length: int | Non
             for x in inputs
             if not isinstance(x.symbols, sp.Symbol)
         )
-        comment = f"{name}: {entry.convention}. {shapes + '. ' if shapes else ''}The arguments are not checked."
+        comment = ". ".join(
+            filter(None, [f"{name}: {entry.convention}", shapes, "No input checks."])
+        )
         return Program(name, inputs, steps, result, comment, real)
 
     formula = entry.symbolic(*(x.symbols for x in _inputs(entry, size, length, code=False)))

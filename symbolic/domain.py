@@ -16,6 +16,8 @@ from beltrami.errors import BeltramiError
 
 Point = dict[Expr, Expr]
 CLOSENESS = (1, 2, 3, 4, 6, 9, 15, 30)
+# Towards infinity only to this power of ten, since special functions take very long far out.
+FARTHEST = 6
 
 
 def _unit(rng: Random, edge: int) -> Expr:
@@ -51,7 +53,7 @@ class Disc:
         return [r * z for z in (Rational(1, 2), I / 2, -Rational(1, 3), sp.S.Zero, (1 + I) / 3)]
 
     def draw(self, _: Expr, rng: Random, edge: int) -> Expr:
-        u = _unit(rng, edge)
+        u = _unit(rng, min(edge, FARTHEST) if self.radius == oo else edge)
         # A rational point of the circle; sometimes on an axis, where branch cuts lie.
         t = rng.choice([0, 1]) if edge and rng.random() < 0.2 else _unit(rng, 0)
         direction = rng.choice([1, -1, I, -I]) * (1 - t * t + 2 * I * t) / (1 + t * t)
@@ -93,7 +95,8 @@ class Reals:
         ]
 
     def draw(self, _: Expr, rng: Random, edge: int) -> Expr:
-        return self._at(_unit(rng, edge))
+        x = self._at(_unit(rng, edge))
+        return x if abs(x) < 10**FARTHEST else self._at(_unit(rng, min(edge, FARTHEST)))
 
 
 @dataclass(frozen=True)

@@ -67,7 +67,8 @@ class Model:
         return _rebuild, (self.definition,)
 
     def _repr_latex_(self) -> str:
-        return rf"$\text{{{self.definition.kind.replace('_', ' ')}}}\quad {latex(self.definition.formula)}$"
+        kind = self.definition.kind.replace("_", " ")
+        return rf"$\text{{{kind}}}\quad {latex(self.definition.formula)}$"
 
     @cached_property
     def setting(self) -> Setting:
@@ -246,7 +247,8 @@ class Model:
     def evaluate(self, name: str, *arguments: Any, at: Mapping[Any, Any]) -> Any:
         """A quantity at one point, by quadrature of its definition, to at least 6 digits.
 
-        >>> poisson = Model({"r": "real(0, oo)"}, density="r^k*exp(-r)/factorial(k)", sample={"k": "integer(0, oo)"})
+        >>> law = {"density": "r^k*exp(-r)/factorial(k)", "sample": {"k": "integer(0, oo)"}}
+        >>> poisson = Model({"r": "real(0, oo)"}, **law)
         >>> print(poisson.evaluate("metric", at={"r": 4}).round(8))
         [[0.25]]
         """

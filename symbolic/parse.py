@@ -131,7 +131,8 @@ class Parser:
             ):
                 return Integers(*(int(n) if n.is_Integer else n for n in ends))
         raise BeltramiError(
-            f"{text!r} is no domain: write complex, disc(r), real, real(low, high) or integer(low, high)"
+            f"{text!r} is no domain: write complex, disc(r), real, "
+            "real(low, high) or integer(low, high)"
         )
 
     def _tree(self, text: Any) -> ast.expr:

@@ -36,7 +36,7 @@ _NUMPY: dict[Any, Callable[..., Any]] = {
     sp.factorial: lambda n: special.gamma(n + 1),
     sp.binomial: special.binom,
     sp.loggamma: special.loggamma,
-    sp.polygamma: lambda n, x: special.polygamma(n, np.real_if_close(x)),
+    sp.polygamma: lambda n, x: np.where(np.imag(x) == 0, special.polygamma(n, np.real(x)), np.nan),
     sp.erf: special.erf,
     sp.erfc: special.erfc,
     sp.besseli: special.iv,
@@ -66,22 +66,25 @@ def computed(
     return type(name, (Computed,), {"template": template, "body": None, **attributes})
 
 
-def _rule(low: Any, high: Any, periodic: bool, nodes: int, reach: float) -> tuple[Any, Any]:
+def _rule(
+    low: Any, high: Any, periodic: bool, nodes: int, reach: float, stretch: float
+) -> tuple[Any, Any]:
     """The trapezoidal rule, after a change of variable that makes it converge geometrically."""
     u = (np.arange(nodes) + 0.5) / nodes
     u = u.reshape(-1, *[1] * np.ndim(low))
     if periodic:
         return low + 2 * np.pi * u, 2 * np.pi / nodes + 0 * u
     if np.isinf(low).all() and np.isinf(high).all():
-        span = 7.6 * reach
+        span = 7.6 * reach * stretch
         return 2 * np.sinh(span * (u - 0.5)), 2 * np.cosh(span * (u - 0.5)) * span / nodes
     if np.isinf(low).all():
-        x, w = _rule(-high, -low, periodic, nodes, reach)
+        x, w = _rule(-high, -low, periodic, nodes, reach, stretch)
         return -x, w
     if np.isinf(high).all():
-        t = reach * (9.2 * u - 3.6)
+        span = 3.6 + 5.6 * stretch
+        t = reach * (span * u - 3.6)
         x = np.exp(t - np.exp(-t))
-        return low + x, x * (1 + np.exp(-t)) * 9.2 * reach / nodes
+        return low + x, x * (1 + np.exp(-t)) * span * reach / nodes
     t = 6.2 * reach * (u - 0.5)
     x = special.expit(np.pi * np.sinh(t))
     w = np.pi * np.cosh(t) * x * special.expit(-np.pi * np.sinh(t)) * 6.2 * reach / nodes
@@ -91,9 +94,11 @@ def _rule(low: Any, high: Any, periodic: bool, nodes: int, reach: float) -> tupl
 class _Grid:
     """Evaluates on arrays. Each integral puts its nodes on a new first axis."""
 
-    def __init__(self, values: Mapping[Expr, Any], nodes: int, reach: float, axes: int = 0) -> None:
+    def __init__(
+        self, values: Mapping[Expr, Any], nodes: int, reach: float, stretch: float, axes: int = 0
+    ) -> None:
         self.values, self.nodes, self.reach, self.axes = dict(values), nodes, reach, axes
-        self.mass = 0.0
+        self.stretch, self.mass = stretch, 0.0
 
     def __call__(self, e: Expr) -> Any:
         if e not in self.values:
@@ -119,13 +124,13 @@ class _Grid:
         ends = (np.real(self(end)) + np.zeros((1,) * self.axes) for end in (low, high))
         # Each axis has nodes of its own, which keeps removable singularities off the grid.
         nodes = self.nodes + 2 * self.axes
-        points, weights = _rule(*ends, high - low == 2 * sp.pi, nodes, self.reach)  # type: ignore[call-arg]
+        points, weights = _rule(*ends, high - low == 2 * sp.pi, nodes, self.reach, self.stretch)  # type: ignore[call-arg]
         return self._total(
             sp.Integral(e.function, *inner) if inner else e.function, x, points, weights
         )
 
     def _series(self, e: Expr) -> Any:
-        """An infinite one is cut off, and earlier by the coarse rule, where k! still is a double."""
+        """An infinite one is cut off while k! is a double, and earlier by the coarse rule."""
         *inner, (k, low, high) = e.limits
         first, last = float(self(low)), float(self(high))
         count = int(160 * self.reach**4 if last == np.inf else last - first + 1)
@@ -136,7 +141,9 @@ class _Grid:
 
     def _total(self, body: Expr, x: Expr, points: Any, weights: Any) -> Any:
         kept = {k: v for k, v in self.values.items() if x not in k.free_symbols}
-        terms = weights * _Grid(kept | {x: points}, self.nodes, self.reach, self.axes + 1)(body)
+        terms = weights * _Grid(
+            kept | {x: points}, self.nodes, self.reach, self.stretch, self.axes + 1
+        )(body)
         self.mass = float(np.sum(np.abs(terms)))
         return np.sum(terms, axis=0)
 
@@ -153,10 +160,12 @@ class Estimates(Balls):
     """Balls, with estimates where no enclosure is to be had."""
 
     nodes: ClassVar[int] = 96
+    # How far the rule goes towards infinity: to about 45^stretch.
+    stretch: ClassVar[float] = 1
 
     @classmethod
-    def with_nodes(cls, nodes: int) -> type[Estimates]:
-        return type(cls.__name__, (cls,), {"nodes": nodes})
+    def with_nodes(cls, nodes: int, stretch: float = 1) -> type[Estimates]:
+        return type(cls.__name__, (cls,), {"nodes": nodes, "stretch": stretch})
 
     @staticmethod
     def needed(e: Expr) -> bool:
@@ -174,7 +183,10 @@ class Estimates(Balls):
     def _estimate(self, e: Expr) -> acb:
         """The error is taken as ten times the change from a coarser, shorter rule."""
         values = {k: _plain(v) for k, v in self.values.items() if k.is_Symbol or k.is_Indexed}
-        fine, coarse = _Grid(values, self.nodes, 1), _Grid(values, self.nodes // 10 * 8, 0.95)
+        fine, coarse = (
+            _Grid(values, self.nodes, 1, self.stretch),
+            _Grid(values, self.nodes // 10 * 8, 0.95, self.stretch),
+        )
         with np.errstate(all="ignore"):
             value, other = complex(fine(e)), complex(coarse(e))
         return _around(value, 10 * float(np.abs(value - other)) + ROUNDING * fine.mass)

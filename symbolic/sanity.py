@@ -1,7 +1,7 @@
 """Numerical checks of a model: that it is one, and that what was derived agrees with quadrature."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice
 from typing import Any
 
@@ -30,23 +30,26 @@ def _place(point: Point) -> str:
     return ", ".join(f"{x} = {value}" for x, value in point.items())
 
 
+@lru_cache(maxsize=1 << 14)
 def axes(e: Expr) -> int:
     """How deeply integrals and infinite sums are nested."""
-    if not e.has(sp.Integral, sp.Sum, sp.Product):
-        return 0
     limits = getattr(e, "limits", ())
     own = sum(
         isinstance(e, sp.Integral) or any(end.is_infinite for end in ends) for _, *ends in limits
     )
-    return own + max(map(axes, e.args))
+    return own + max(map(axes, e.args), default=0)
 
 
 def estimates(expressions: Sequence[Expr], point: Point) -> list[acb]:
     count = max(map(axes, expressions))
     if count not in NODES:
         raise UnsupportedError(f"quadrature goes up to {max(NODES)} dimensions")
-    with working_precision(128):
-        return list(map(Estimates.with_nodes(NODES[count]).at(point), expressions))
+    for stretch in (1, 1.5, 2.5, 6):  # for ever heavier tails
+        with working_precision(128):
+            balls = list(map(Estimates.with_nodes(NODES[count], stretch).at(point), expressions))
+        if _accurate(balls):
+            break
+    return balls
 
 
 def _accurate(balls: Sequence[acb]) -> bool:

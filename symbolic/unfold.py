@@ -29,9 +29,17 @@ MAX_UNROLLED = 1000
 
 
 @lru_cache(maxsize=1 << 14)
+def _symbols(e: Expr) -> frozenset[Expr]:
+    """The free symbols. SymPy would go through a shared part again wherever it stands."""
+    if e.is_Add or e.is_Mul or e.is_Pow:
+        return frozenset().union(*map(_symbols, e.args))
+    return frozenset(e.free_symbols)
+
+
+@lru_cache(maxsize=1 << 14)
 def derivative(f: Expr, z: Expr) -> Expr:
     """Wirtinger's derivative of an expression tree, by the chain rule."""
-    if f == z or f.free_symbols.isdisjoint(z.free_symbols) or f.is_symbol:
+    if f == z or _symbols(f).isdisjoint(z.free_symbols) or f.is_symbol:
         return sp.Integer(int(f == z))
     if isinstance(f, conjugate):
         slope = derivative(f.args[0], conjugate(z))

@@ -67,8 +67,8 @@ def run(language, code, name, points, folder):
         command = ["./a.out"]
     else:
         show = {
-            "r": 'v <- as.complex(aperm(as.array({}))); cat(sprintf("%.17g %.17g", Re(v), Im(v)), "\\n")',
-            "octave": 'v = {}; v = permute(v, ndims(v):-1:1)(:); printf("%.17g ", [real(v) imag(v)]\'); disp("")',
+            "r": 'v <- as.complex(aperm(as.array({}))); cat(sprintf("%.17g %.17g", Re(v), Im(v)), "\\n")',  # noqa: E501
+            "octave": 'v = {}; v = permute(v, ndims(v):-1:1)(:); printf("%.17g ", [real(v) imag(v)]\'); disp("")',  # noqa: E501
             "julia": 'v = {}; for z in (v isa Number ? v : permutedims(v, ndims(v):-1:1)) print(real(z), " ", imag(z), " ") end; println()',  # noqa: E501
         }[language]
         (folder / f"{name}.m").write_text(code, encoding="utf-8")

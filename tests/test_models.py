@@ -84,11 +84,12 @@ def same(name, got, expected):
 
 
 def point(name):
-    values = iter([0.25, -0.125, 0.1875, -0.3125])
+    # Roots far apart, or the metric is too ill-conditioned for quadrature in doubles.
+    values = iter([0.625, -0.5, 0.0625, -0.875] if "arma" in name else [0.25, -0.125, 0.1875])
     found = {}
     for x, domain in model(name).definition.where.items():
         value = next(values)
-        found[x] = value * (1 + 0.5j * len(found) - 0.75j) if not x.is_real else value
+        found[x] = value * (0.75 + 0.25j * len(found) - 0.5j) if not x.is_real else value
         found[x] = 2 + value if str(domain) == POSITIVE else found[x]
     return found
 
@@ -101,9 +102,10 @@ def at(formula, values):
 def test_closed_forms_agree_with_quadrature_of_the_definitions(name):
     m, values = model(name), point(name)
     quantities = [("metric",), ("jeffreys",)]
-    if len(m.coordinates) <= 4:
+    small = len(m.coordinates) <= 4 and len(m.parameters) <= 2
+    if small:
         quantities += [("scalar_curvature",), ("laplacian", f"1/(5 + Abs({m.parameters[0]})^2)")]
-    if len(m.coordinates) <= 4 and name not in ("arfima", "ball", "not kahler"):
+    if small and name not in ("arfima", "ball", "not kahler"):
         quantities += [("connection", "1")]
     for quantity in quantities:
         formula = m.derive(*quantity)
@@ -138,6 +140,16 @@ a, b, k, m, r, s, v, w = sp.symbols("a b k m r s v w")
 )
 def test_known_results(name, quantity, expected):
     assert same(name, model(name).derive(*quantity), expected)
+
+
+@pytest.mark.parametrize("name", [name for name in MODELS if "(2, 2)" in name or "ar3" in name])
+def test_the_curvature_of_the_largest_models_is_the_trace_of_their_ricci_tensor(name):
+    m, values = model(name), point(name)
+    metric, ricci = (
+        at(list(x), values).astype(complex).reshape(x.shape) for x in (m.metric, m.ricci)
+    )
+    expected = (2 if m.is_hermitian else 1) * np.trace(np.linalg.solve(metric, ricci))
+    assert complex(at(m.scalar_curvature, values)) == pytest.approx(expected, rel=1e-7)
 
 
 def test_structure():

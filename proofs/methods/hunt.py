@@ -154,7 +154,7 @@ def _verdict(tally: _Tally, effort: Effort, identity: bool) -> Outcome:
 def _candidates(
     statement: Expr, setting: Setting, effort: Effort, tally: _Tally
 ) -> Iterator[Point]:
-    """Round points; every small integer; random points, many at the edges; and their variations."""
+    """Round points, every small integer, random points with many at the edges, and variations."""
     names, rng = variables(statement, *setting.assume), Random(0)
     yield from islice(setting.points(statement, simple=effort.simple, edges=0), effort.simple)
     if not names:

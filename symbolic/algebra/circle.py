@@ -33,7 +33,7 @@ class Circle:
         return field.sum(residues)
 
     def is_even(self, element: Element) -> bool:
-        """Whether it is shown to be even in the angle, so that half the circle has the same mean."""
+        """Whether it is shown to be even in the angle, so that a half circle has its mean."""
         field = self.field
         if any(field.depends_on(g, self.angle) for g in element.generators - {self.z}):
             return False

@@ -262,7 +262,7 @@ class Interpreter:
                 raise UnsupportedError("a mean over ω is taken, so ω cannot have a domain")
             circle = self._remember(sp.pi, scope, lambda: Circle(field, self(notation.omega)), "○")
             mean = self._mean(circle, self(args[0], scope))
-            return mean.collected() if mean.expansion_cost() < COLLECT_BELOW else mean  # type: ignore[no-any-return]
+            return mean.collected() if mean.expansion_cost() < COLLECT_BELOW else mean
         if isinstance(e, notation.D):
             return self._derive(args[0], [(sp.S.One, args[1], scope)], scope)
         if isinstance(e, notation.Along):

@@ -13,7 +13,7 @@ def _calls(pattern: str) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class Language:
-    """Patterns for `str.format`. In `entry`, i and j count from 0, I and J from 1, and k is flat."""
+    """Patterns for `str.format`. In `entry`, i, j and the flat k count from 0; I, J from 1."""
 
     comment: str
     opening: str

@@ -128,7 +128,7 @@ def lowered(e: Expr) -> Expr | None:
         isinstance(e, sp.hyper)
         and tuple(e.bq) == (1,)
         and len(e.ap) == 2
-        and sum(e.ap).expand() == 1
+        and sp.expand(sum(e.ap)) == 1
     ):
         return Function("legendre_function")(-e.ap[0], sp.expand(1 - 2 * e.argument))
     return None

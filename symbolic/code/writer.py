@@ -19,12 +19,15 @@ from sympy import Expr
 SUM, PRODUCT, ATOM = range(3)
 # Names that mean something in one of the languages, or in the code that is written.
 RESERVED = frozenset(
-    """abs array auto begin break c cabs case cexp char cimag clog complex conj const cpow creal csqrt
-    default do double else elseif end endif enum export extern false float floor function global goto
-    im imag inline int let local long macro merge module mp next np otherwise out pi quote range real
-    register repeat reshape restrict result short signed sizeof static step steps struct switch true
-    typedef union unsigned until using void zero volatile Conj FALSE I Im Inf Int Mod NA NaN NULL Re TRUE
-    gamma j0 j1 y0 y1 log_gamma dilogarithm legendre_function whole_power""".split()  # noqa: SIM905
+    """
+    abs array auto begin break c cabs case cexp char cimag clog complex conj const cpow creal
+    csqrt default do double else elseif end endif enum export extern false float floor function
+    global goto im imag inline int let local long macro merge module mp next np otherwise out pi
+    quote range real register repeat reshape restrict result short signed sizeof static step
+    steps struct switch true typedef union unsigned until using void zero volatile Conj FALSE I
+    Im Inf Int Mod NA NaN NULL Re TRUE gamma j0 j1 y0 y1 log_gamma dilogarithm legendre_function
+    whole_power
+    """.split()  # noqa: SIM905
 ).union(keyword.kwlist, ELEMENTARY)
 
 
@@ -154,9 +157,8 @@ class _Function:
         table = np.array(values, object).reshape(shape)
         if self.is_numpy:  # entries that are constants must take the batch shape too
             values = [f"{x} + zero" for x in values]
-            self.lines.append(
-                f"    zero = np.zeros(np.broadcast({', '.join([*list(self.names.values())[:30], '0'])}).shape)"
-            )
+            some = ", ".join([*list(self.names.values())[:30], "0"])
+            self.lines.append(f"    zero = np.zeros(np.broadcast({some}).shape)")
         nested = str(table.tolist()).replace("'", "")
         return self.language.array.format(
             entries=", ".join(values),

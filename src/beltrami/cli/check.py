@@ -20,9 +20,7 @@ from beltrami.cli.output import (
 def check(
     patterns: Annotated[
         list[str] | None,
-        typer.Argument(
-            help="A file of claims, FILE.toml; or an id, a part of one, a glob, or a label like '(34)'."
-        ),
+        typer.Argument(help="FILE.toml; or an id, a part of one, a glob, or a label like '(34)'."),
     ] = None,
     as_json: Json = False,
     deep: Annotated[bool, typer.Option("--deep", help="Go on to larger sizes.")] = False,
