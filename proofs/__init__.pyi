@@ -3,5 +3,8 @@ from .checking import check as check
 from .claim import Verdict as Verdict
 from .closed_forms import derive as derive
 from .runner import Result as Result
-from .validation.validate import Validation as Validation
+from .validation.result import Validation as Validation
+from .validation.table import validate_table as validate_table
+from .validation.validate import assert_conforms as assert_conforms
 from .validation.validate import validate as validate
+from .validation.vectors import vectors as vectors

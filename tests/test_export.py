@@ -97,7 +97,12 @@ def test_catalogue_exports_pass_validation(name, language, tmp_path):
     values = iter(run(language, code, name, points, tmp_path))
     shape = (size, size) if name == "fisher_metric" else ()
     result = validate(
-        name, lambda *_: next(values).reshape(shape), regimes=regimes, points=6, keep=keep
+        name,
+        lambda *_: next(values).reshape(shape),
+        regimes=regimes,
+        points=6,
+        keep=keep,
+        search=False,
     )
     assert result.passed, [regime.worst for regime in result.regimes]
     assert not set(regimes) & set(result.left_out)

@@ -124,7 +124,9 @@ def test_textbook_code_passes_and_its_mutants_fail(name):
     result = validate(name, sound, regimes=["ordinary"])
     assert result.passed, result.regimes[0].worst
     for label, spoil in MUTANTS.items():
-        mutant = validate(name, lambda *x, f=spoil: f(sound(*x)), regimes=["ordinary"], points=5)
+        mutant = validate(
+            name, lambda *x, f=spoil: f(sound(*x)), regimes=["ordinary"], points=5, search=False
+        )
         assert mutant.failed == ["ordinary"], label
 
 

@@ -85,6 +85,10 @@ class Quantity:
         sized = [k for k, a in enumerate(self.arguments) if a.axes and a.name != "series"]
         return lambda *point: all(len(point[k]) == size for k in sized if k < len(point))
 
+    @property
+    def result_axes(self) -> int:
+        return int(self.expected(next(self.points(ORDINARY, 1))).ndim)
+
     def expected(self, point: Point) -> Any:
         """The reference value, rounded to an array of complex doubles."""
         value = self.reference(*point, digits=20)

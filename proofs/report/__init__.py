@@ -28,7 +28,7 @@ def mathml(latex: str) -> Markup:
     return Markup(tostring(root, encoding="unicode"))
 
 
-def _render(template: str, **values: Any) -> str:
+def render(template: str, **values: Any) -> str:
     environment = Environment(
         loader=PackageLoader(__name__, ""),
         autoescape=template.endswith(".html.jinja"),
@@ -45,7 +45,7 @@ def page(claims: Claims) -> str:
     """One HTML page that needs nothing else. What fails comes first, then the papers' errors."""
     ordered = sorted(claims, key=lambda c: (c["holds"], not ("correction" in c or c.get("gap"))))
     counts = Counter(claim["verdict"] for claim in claims)
-    return _render(
+    return render(
         "ledger.html.jinja",
         claims=ordered,
         ids={claim["id"] for claim in claims},
@@ -56,4 +56,4 @@ def page(claims: Claims) -> str:
 
 def errata(claims: Claims) -> str:
     """The errors, gaps and notes of the whole ledger, as Markdown."""
-    return _render("errata.md.jinja", claims=claims, by_id={claim["id"]: claim for claim in claims})
+    return render("errata.md.jinja", claims=claims, by_id={claim["id"]: claim for claim in claims})

@@ -2,9 +2,10 @@
 
 import ast
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -95,3 +96,52 @@ def _number(node: ast.expr, source: bytes) -> Any:
         if isinstance(node.op, ast.Div) and not b.imag:
             return a * Gaussian(1 / Fraction(b.real))
     raise ValueError
+
+
+def to_json(value: Any, is_complex: bool) -> Any:
+    """Nested lists, in which a complex number is [re, im]."""
+    array = np.asarray(value)
+    return (
+        np.stack([array.real, array.imag], -1).astype(float) if is_complex else array.real
+    ).tolist()
+
+
+def from_json(value: Any, axes: int) -> Any:
+    """An array with this many axes, from numbers or [re, im] pairs. `null` is NaN."""
+    if isinstance(value, str | bool | dict):
+        raise TypeError("it is not a number")
+    array = np.array(value, float)
+    if array.ndim == axes + 1 and array.shape[-1] == 2:
+        return np.ascontiguousarray(array).view(complex)[..., 0]
+    return array.astype(complex)
+
+
+def as_point(entry: Quantity, values: Mapping[str, Any]) -> Point:
+    """Named arrays as the arguments that a function is called with, up to the first left out."""
+    point = []
+    for argument in takewhile(lambda a: a.name in values, entry.arguments):
+        if argument.kind in ("word", "flag"):
+            point.append(values[argument.name])
+            continue
+        array = np.array(values[argument.name], complex, ndmin=argument.axes)
+        array = array if array.imag.any() else array.real
+        whole = (
+            argument.kind == "integer" and array.ndim == 0 and array.item() == array.real.round()
+        )
+        point.append(int(array) if whole else array if array.ndim else array.item())
+    return tuple(point)
+
+
+def read_point(entry: Quantity, text: str) -> Point:
+    """`name=value` words as the nearest doubles."""
+
+    def rounded(value: Any) -> Any:
+        if isinstance(value, list):
+            return list(map(rounded, value))
+        return value if isinstance(value, str | bool) else complex(value.real, value.imag)
+
+    exact = read(entry, re.split(r"\s+(?=\w+=)", text.strip()))
+    try:
+        return as_point(entry, {name: rounded(value) for name, value in exact.items()})
+    except (ValueError, OverflowError):
+        raise BeltramiError(f"{text[:60]!r} is not a point in doubles") from None

@@ -1,175 +1,143 @@
-"""Running a function over a quantity's regimes, and judging each regime on its own."""
+"""Running an implementation over a quantity's regimes, and judging each regime on its own."""
 
 from __future__ import annotations
 
-import copy
-import math
-import sys
-import warnings
-from collections.abc import Callable, Sequence
-from contextlib import redirect_stdout
-from dataclasses import dataclass
-from itertools import islice
-from statistics import median
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
 from typing import Any
 
 import numpy as np
 from beltrami.proofs.catalogue import Quantity, quantity
-from beltrami.proofs.catalogue.quantity import ORDINARY, Point
-from beltrami.proofs.validation.score import score
-from beltrami.proofs.validation.spelling import spell, spell_value
+from beltrami.proofs.catalogue.quantity import HIGH_ORDER, ORDINARY, Point
+from beltrami.proofs.validation.command import Command
+from beltrami.proofs.validation.diagnosis import diagnose
+from beltrami.proofs.validation.result import Regime, Validation
+from beltrami.proofs.validation.score import EPS, LIMIT, Case, Precision, judge
+from beltrami.proofs.validation.search import Scope, neighbours, shrink
+from beltrami.proofs.validation.spelling import read_point
+from beltrami.proofs.validation.targets import Function
 
 from beltrami.errors import BeltramiError, refusal, require_known
 
-FORMAT_VERSION = 1
-# Three digits more than rounding must cost. Sound textbook formulas stay well below it.
-LIMIT = 1000.0
-POINTS = 100
-MAX_POINTS = 10**6
+POINTS, MAX_POINTS, ROUNDS, FRESH = 100, 10**5, 3, 12
+_FORMATS = {"double": EPS, "float64": EPS, "single": 2.0**-23, "float32": 2.0**-23}
 
 
-@dataclass(frozen=True)
-class Case:
-    point: Point
-    got: str
-    expected: str
-    score: float
+def entry_for(name: str, model: Any) -> Quantity:
+    if model is None:
+        return quantity(name)
+    from beltrami.proofs.validation.models import model_quantity
+
+    return model_quantity(name, model)
 
 
-@dataclass(frozen=True)
-class Regime:
-    name: str
-    cases: Sequence[Case]
-
-    @property
-    def failures(self) -> list[Case]:
-        """The worst first."""
-        return sorted((c for c in self.cases if not c.score <= LIMIT), key=lambda c: -c.score)
-
-    @property
-    def worst(self) -> Case:
-        return max(self.cases, key=lambda case: case.score)
-
-    @property
-    def typical(self) -> float:
-        return median(case.score for case in self.cases)
+def claimed(precision: str | int) -> float:
+    """The unit roundoff for double, single, or a number of digits."""
+    text = str(precision).lower()
+    if text.isdecimal() and 1 <= int(text) <= 16:
+        return max(EPS, 10.0 ** -int(text) / LIMIT)
+    if text not in _FORMATS:
+        raise refusal("precision", "must be double, single, or from 1 to 16 digits", (), precision)
+    return _FORMATS[text]
 
 
-@dataclass(frozen=True)
-class Validation:
-    """The scores of one function. It is true if every regime that was run passed."""
-
-    quantity: Quantity
-    regimes: Sequence[Regime]
-    seed: int
-
-    @property
-    def failed(self) -> list[str]:
-        return [regime.name for regime in self.regimes if regime.failures]
-
-    @property
-    def passed(self) -> bool:
-        return not self.failed
-
-    @property
-    def left_out(self) -> list[str]:
-        return [
-            name for name in self.quantity.regimes if name not in {r.name for r in self.regimes}
-        ]
-
-    def __bool__(self) -> bool:
-        return self.passed
-
-    def failing_ranges(self, regime: Regime) -> dict[str, tuple[float, float]]:
-        """For each real scalar argument, the least and greatest value at which a case failed."""
-        columns = zip(*(case.point for case in regime.failures), strict=True)
-        pairs = zip(self.quantity.arguments, columns, strict=False)
-        return {a.name: (min(x), max(x)) for a, x in pairs if not a.axes}
-
-    def as_json(self) -> dict[str, Any]:
-        def number(x: float) -> float | None:
-            return x if math.isfinite(x) else None
-
-        def case(c: Case) -> dict[str, Any]:
-            values = {"got": c.got, "expected": c.expected, "score": number(c.score)}
-            return {"input": spell(self.quantity, c.point), **values}
-
-        regimes = [
-            {
-                "name": r.name,
-                "passed": not r.failures,
-                "points": len(r.cases),
-                "failures": len(r.failures),
-                "typical_score": number(r.typical),
-                "worst": case(r.worst),
-            }
-            for r in self.regimes
-        ]
-        return {
-            "format_version": FORMAT_VERSION,
-            "quantity": self.quantity.name,
-            "passed": self.passed,
-            "limit": LIMIT,
-            "seed": self.seed,
-            "regimes": regimes,
-            "left_out": self.left_out,
-        }
-
-
-def _case(entry: Quantity, function: Callable[..., Any], point: Point) -> Case:
-    expected = entry.expected(point)
-    try:
-        # The function gets its own copy, and what it prints stays out of the results.
-        with redirect_stdout(sys.stderr), warnings.catch_warnings(action="ignore"):
-            value = function(*copy.deepcopy(point))
-        if value is None or isinstance(value, str | bytes):
-            raise TypeError(f"it returned {value!r}, which is not a number")
-        got = np.array(value.tolist() if hasattr(value, "tolist") else value, complex)
-        if got.shape != expected.shape and not got.size == expected.size == 1:
-            raise TypeError(f"it returned shape {got.shape} for shape {expected.shape}")
-    except (Exception, SystemExit) as error:
-        return Case(point, f"{type(error).__name__}: {error}", spell_value(expected), math.inf)
-    got = got.reshape(expected.shape)
-    return Case(point, spell_value(got), spell_value(expected), score(entry, point, got, expected))
-
-
-def validate(
-    name: str,
-    function: Callable[..., Any],
-    *,
-    regimes: Sequence[str] = (),
-    points: int = POINTS,
-    seed: int = 0,
-    keep: Callable[..., bool] | None = None,
-    progress: Callable[[int, int], None] = lambda done, total: None,
-) -> Validation:
-    """Score a function, called one point at a time with positional arguments.
-
-    A point passes if |got − ref| ≤ 1000·eps·(|ref| + Σ|xᵢ ∂f/∂xᵢ| + amplitude), and a regime
-    passes if all its points do. All regimes are run unless some are named. With `keep`, a
-    function of the arguments, only the inputs that it accepts are used.
-
-    >>> validate("log_phi", lambda xi: np.log(1 - abs(xi) ** 2).sum(), regimes=["ordinary"]).failed
-    ['ordinary']
-    """
-    entry = quantity(name)
-    for regime in (chosen := [regimes] if isinstance(regimes, str) else regimes):
-        require_known("regime", regime, entry.regimes)
+def require_sampling(points: int, seed: int) -> None:
     if not 1 <= points <= MAX_POINTS:
         raise refusal("points", f"must be from 1 to {MAX_POINTS}", (), points)
     if seed < 0:
         raise refusal("seed", "must not be negative", (), seed)
-    names = sorted(dict.fromkeys(chosen or entry.regimes), key=lambda name: name != ORDINARY)
-    results = []
-    for done, regime in enumerate(names, 1):
-        inputs = entry.points(regime, points, seed)
-        if keep:
-            inputs = islice(
-                (x for x in entry.points(regime, 200 * points, seed) if keep(*x)), points
+
+
+def chosen_regimes(entry: Quantity, regimes: Sequence[str]) -> list[str]:
+    listed = [regimes] if isinstance(regimes, str) else regimes
+    for regime in listed:
+        require_known("regime", regime, entry.regimes)
+    return sorted(dict.fromkeys(listed or entry.regimes), key=lambda name: name != ORDINARY)
+
+
+def validate(
+    name: str,
+    function: Callable[..., Any] | str | None = None,
+    *,
+    command: str | None = None,
+    model: Any = None,
+    regimes: Sequence[str] = (),
+    size: int | None = None,
+    real: bool = False,
+    ranges: Mapping[str, tuple[float, float]] | None = None,
+    keep: Callable[..., bool] | None = None,
+    precision: str | int = "double",
+    at: str | None = None,
+    points: int = POINTS,
+    seed: int = 0,
+    search: bool = True,
+    seconds: float = 10,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Validation:
+    """Score a function, called one point at a time with positional arguments, or a `command`.
+
+    A point passes if |got − ref| ≤ 1000·eps·(|ref| + Σ|xᵢ ∂f/∂xᵢ| + amplitude), and a regime
+    passes if all its points do. `regimes`, `size`, `real`, `ranges` and the predicate `keep` narrow
+    the domain, and `at` gives one point as text. Unless `search` is off, it then looks for worse
+    points, shrinks a failure and tries to name its cause. A call that takes `seconds` has hung.
+
+    >>> result = validate("spectral_density", lambda xi, w: 1 / abs(np.prod(np.exp(1j * w) - xi)) ** 2)
+    >>> result.verdict, result.diagnosis[:27]
+    ('wrong', 'is the right value times 2π')
+    """
+    entry, eps = entry_for(name, model), claimed(precision)
+    names = chosen_regimes(entry, regimes)
+    require_sampling(points, seed)
+    if (function is None) == (command is None) or not 0 < seconds < 1e6:
+        raise BeltramiError("give either a function or a command, and a positive time limit")
+    scope = Scope(entry, size, real, eps == _FORMATS["single"], ranges or {}, keep)
+    target = (
+        Command(command or "", entry, seconds) if function is None else Function(function, seconds)
+    )
+
+    def test(inputs: Sequence[Point]) -> list[Case]:
+        return [
+            judge(entry, *pair, Precision(eps)) for pair in zip(inputs, target(inputs), strict=True)
+        ]
+
+    with closing(target):
+        if at is not None:
+            return Validation(
+                entry, [Regime("given", test([read_point(entry, at)]))], notes=list(target.findings)
             )
-        if cases := [_case(entry, function, point) for point in inputs]:
-            results.append(Regime(regime, cases))
-        progress(done, len(names))
-    if not results:
-        raise BeltramiError("no input of these regimes has the size or shape that was asked for")
-    return Validation(entry, results, seed)
+        results, rng = [], np.random.default_rng(seed)
+        for done, regime in enumerate(names, 1):
+            if cases := test(scope.points(regime, points, seed)):
+                for _ in range(
+                    ROUNDS * (search and regime != HIGH_ORDER and all(c.passed for c in cases))
+                ):
+                    cases += test(list(neighbours(cases, scope, rng)))
+                results.append(Regime(regime, cases))
+            progress(done, len(names))
+        if not results:
+            raise BeltramiError(
+                "no input of these regimes is in the part of the domain that is left"
+            )
+        notes = list(target.findings) + [f"It was held to {precision} precision"] * (eps != EPS)
+        failing = (
+            next((r for r in results if r.failures), None) if search and not target.hangs else None
+        )
+        diagnosis = counterexample = None
+        if failing:
+            counterexample = shrink(failing.worst, scope, lambda x: test([x])[0], target.patience)
+            fresh = test(scope.points(failing.name, FRESH, seed + 1))
+            diagnosis = diagnose(entry, failing.cases, fresh, target)
+    left_out = [name for name in entry.regimes if name not in {r.name for r in results}]
+    return Validation(
+        entry, results, seed, left_out + scope.limits, notes, diagnosis, counterexample
+    )
+
+
+def assert_conforms(name: str, function: Callable[..., Any] | None = None, **options: Any) -> None:
+    """For a test suite: `validate`, with its summary as the message of a failed assertion.
+
+    >>> assert_conforms("log_phi", lambda xi: np.log1p(-abs(xi[0]) ** 2), size=1)
+    """
+    __tracebackhide__ = True
+    if not (result := validate(name, function, **options)):
+        raise AssertionError(f"\n{result}")

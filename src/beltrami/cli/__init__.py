@@ -19,6 +19,7 @@ app.command()(check.check)
 app.command()(quantities.derive)
 app.command()(quantities.value)
 app.command()(validate.validate)
+app.command()(validate.vectors)
 app.command("list")(quantities.list_quantities)
 
 

@@ -1,13 +1,13 @@
 """`beltrami check`."""
 
 from collections import Counter
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from beltrami.cli.output import (
     Json,
+    Report,
     prepare_folder,
     print_json,
     print_table,
@@ -27,9 +27,7 @@ def check(
     timeout: Annotated[
         float | None, typer.Option(help="Seconds for each claim: 60 for yours, 300 in the ledger.")
     ] = None,
-    report: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Also write DIR/index.html.", file_okay=False)
-    ] = None,
+    report: Report = None,
 ) -> None:
     """Check the claims of both papers, or your own from files."""
     from beltrami import proofs

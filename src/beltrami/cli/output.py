@@ -15,6 +15,7 @@ import typer
 from beltrami.errors import BeltramiError
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON for scripts.")]
+Report = Annotated[Path | None, typer.Option(metavar="DIR", help="Also write DIR/index.html.")]
 
 
 def print_json(data: Any) -> None:

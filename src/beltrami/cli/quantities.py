@@ -8,6 +8,7 @@ import typer
 from beltrami.errors import BeltramiError
 
 Name = Annotated[str, typer.Argument(help="A quantity; see `beltrami list`.")]
+ModelFile = Annotated[Path | None, typer.Option(metavar="FILE.toml", help="Your own model.")]
 
 
 def list_quantities(
@@ -56,7 +57,7 @@ def derive(
     ] = None,
     size: Annotated[int | None, typer.Option(help="The order p or matrix size m: 2.")] = None,
     length: Annotated[int | None, typer.Option(help="The length of a series: p + 1.")] = None,
-    model: Annotated[Path | None, typer.Option(metavar="FILE.toml", help="Your model.")] = None,
+    model: ModelFile = None,
     to: Annotated[
         str, typer.Option(help="unicode, latex, sympy, numpy, mpmath, c, julia, r or octave.")
     ] = "unicode",

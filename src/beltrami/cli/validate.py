@@ -1,83 +1,121 @@
-"""`beltrami validate`."""
+"""`beltrami validate` and `beltrami vectors`."""
 
-from __future__ import annotations
-
-from textwrap import shorten
-from typing import TYPE_CHECKING, Annotated
+import shlex
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
-from beltrami.cli.output import Json, print_json, print_table, progress_bar, styled
-from beltrami.cli.quantities import Name
+from beltrami.cli.output import Json, Report, prepare_folder, print_json, progress_bar, write_file
+from beltrami.cli.quantities import ModelFile, Name
+from beltrami.errors import BeltramiError
 
-if TYPE_CHECKING:
-    from beltrami.proofs import Validation
+Regimes = Annotated[
+    list[str] | None, typer.Option("--regime", help="Only this one; may be repeated.")
+]
+Size = Annotated[int | None, typer.Option(help="Only this order p, or matrix size m.")]
+Real = Annotated[bool, typer.Option("--real", help="Only real inputs.")]
+Points = Annotated[int, typer.Option(help="Points in each regime.")]
+Seed = Annotated[int, typer.Option(help="The seed of the inputs.")]
 
 
 def validate(
     name: Name,
-    python: Annotated[str, typer.Option(help="module:function or file.py:function.")],
-    regime: Annotated[
-        list[str] | None, typer.Option(help="Run only this regime; may be repeated.")
+    python: Annotated[str | None, typer.Option(help="module:function or file.py:function.")] = None,
+    command: Annotated[
+        str | None, typer.Option(help="A program: JSON lines in, values out.")
     ] = None,
-    size: Annotated[int | None, typer.Option(help="Only this order p, or matrix size m.")] = None,
-    points: Annotated[int, typer.Option(help="Points in each regime.")] = 100,
-    seed: Annotated[int, typer.Option(help="The seed of the inputs.")] = 0,
+    table: Annotated[Path | None, typer.Option(help="A CSV of inputs and a value column.")] = None,
+    model: ModelFile = None,
+    regimes: Regimes = None,
+    size: Size = None,
+    real: Real = False,
+    ranges: Annotated[
+        list[str] | None, typer.Option("--range", help="Only these, such as x=1:100.")
+    ] = None,
+    precision: Annotated[
+        str, typer.Option(help="double, single, or a number of digits.")
+    ] = "double",
+    at: Annotated[str | None, typer.Option(help="Only this point, such as 't=20 x=1.5'.")] = None,
+    points: Points = 100,
+    seed: Seed = 0,
+    timeout: Annotated[float, typer.Option(help="Seconds after which the code has hung.")] = 10,
     as_json: Json = False,
+    report: Report = None,
 ) -> None:
-    """Score an implementation against the reference, regime by regime."""
+    """Score an implementation against the reference, and say what is wrong with it."""
     from beltrami import proofs
-    from beltrami.proofs.catalogue import quantity
-    from beltrami.proofs.validation.target import load
 
-    entry, function = quantity(name), load(python)
-    with progress_bar("Validating") as progress:
-        result = proofs.validate(
-            entry.name,
-            function,
-            regimes=regime or (),
-            points=points,
-            seed=seed,
-            keep=entry.of_size(size) if size else None,
-            progress=progress,
+    ways = {"--python": python, "--command": command, "--table": table, "--model": model}
+    given = [word for option, value in ways.items() if value for word in (option, str(value))]
+    if len(given) != 2 + 2 * bool(model):
+        raise BeltramiError("give exactly one of --python, --command and --table")
+    if table and (regimes or size or real or ranges or at):
+        raise BeltramiError(
+            "a table has its own inputs, so the options that choose them do not apply"
         )
+    if report:
+        prepare_folder(report)
+    with progress_bar("Validating") as progress:
+        if table:
+            result = proofs.validate_table(
+                name, table, model=model, precision=precision, progress=progress
+            )
+        else:
+            result = proofs.validate(
+                name,
+                python,
+                command=command,
+                model=model,
+                regimes=regimes or (),
+                size=size,
+                real=real,
+                ranges=dict(map(_range, ranges or ())),
+                precision=precision,
+                at=at,
+                points=points,
+                seed=seed,
+                seconds=timeout,
+                progress=progress,
+            )
+    data, again = result.as_json() | {"target": given[1]}, ["beltrami", "validate", name, *given]
+    if result.counterexample:
+        again += ["--precision", precision] * (precision != "double")
+        data["reproduce"] = shlex.join([*again, "--at", data["counterexample"]["input"]])
+    if report:
+        from beltrami.proofs.report.errors import page
+
+        write_file(report / "index.html", page(result, data.get("reproduce") or shlex.join(again)))
     if as_json:
-        print_json(result.as_json() | {"target": python})
+        print_json(data)
     else:
-        _print(result)
+        print(
+            result, *["Reproduce:", data.get("reproduce")] * bool(result.counterexample), sep="\n"
+        )
     raise typer.Exit(0 if result else 1)
 
 
-def _print(result: Validation) -> None:
-    from beltrami.proofs.validation.spelling import spell
-    from beltrami.proofs.validation.validate import LIMIT
-
-    rows = [
-        (
-            r.name,
-            styled("FAIL" if r.failures else "pass", not r.failures),
-            f"{len(r.failures)}/{len(r.cases)}",
-            f"{r.typical:.2g}",
-            f"{r.worst.score:.2g}",
-        )
-        for r in result.regimes
-    ]
-    print_table(["regime", "verdict", "failed", "typical score", "worst score"], rows)
-    failing = [regime for regime in result.regimes if regime.failures]
-    for regime in failing or [max(result.regimes, key=lambda r: r.worst.score)]:
-        case, spans = regime.worst, result.failing_ranges(regime).items()
-        inputs = spell(result.quantity, case.point)
-        print(f"\nWorst in {regime.name}: {shorten(inputs, 600, placeholder=' … (see --json)')}")
-        print(f"  got       {case.got[:300]}\n  expected  {case.expected[:300]}")
-        if spans:
-            print("  failures  " + ", ".join(f"{_end(a)} ≤ {x} ≤ {_end(b)}" for x, (a, b) in spans))
-    verdict = f"fails in {', '.join(result.failed)}" if failing else "passes"
-    print(f"\n{result.quantity.name} {verdict}. Rounding scores 1, and over {LIMIT:g} fails.")
-    if result.left_out:
-        print(f"Left out: {', '.join(result.left_out)}.")
+def _range(text: str) -> tuple[str, tuple[float, float]]:
+    name, _, ends = text.partition("=")
+    try:
+        low, high = map(float, ends.split(":"))
+    except ValueError:
+        raise BeltramiError(f"the range {text!r} must be written like x=1:100") from None
+    return name, (low, high)
 
 
-def _end(x: float) -> str:
-    """Four digits, or the distance from ±1 where that is what tells values apart."""
-    unit = 1 if x > 0 else -1
-    return f"{unit}{x - unit:+.1e}" if 0 < abs(x - unit) < 1e-3 else f"{x:.4g}"
+def vectors(
+    name: Name,
+    to: Annotated[str, typer.Option(help="csv or json.")] = "csv",
+    model: ModelFile = None,
+    regimes: Regimes = None,
+    size: Size = None,
+    real: Real = False,
+    points: Points = 20,
+    seed: Seed = 0,
+) -> None:
+    """Print seeded inputs with reference values and tolerances."""
+    from beltrami import proofs
+
+    scope = {"model": model, "regimes": regimes or (), "size": size, "real": real}
+    print(proofs.vectors(name, to, points=points, seed=seed, **scope), end="")  # type: ignore[arg-type]

@@ -1,0 +1,250 @@
+"""Tables of values that were computed elsewhere, as people save them."""
+
+import csv
+import json
+import math
+import os
+import re
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from beltrami.proofs.catalogue.quantity import ORDINARY, Argument, Point, Quantity
+from beltrami.proofs.validation.diagnosis import diagnose
+from beltrami.proofs.validation.result import Regime, Validation
+from beltrami.proofs.validation.score import Case, Precision, judge
+from beltrami.proofs.validation.spelling import as_point, from_json, spell_value
+from beltrami.proofs.validation.validate import claimed, entry_for
+from beltrami.proofs.validation.vectors import FORMAT_VERSION
+
+from beltrami.errors import BeltramiError
+
+MAX_BYTES, CHUNK = 1 << 27, 2000
+_NUMBER = re.compile(r"(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,4})?")
+Row = tuple[str, dict[str, str]]
+
+
+def _csv_rows(text: str, needed: set[str]) -> list[Row]:
+    """The rows under the first line that has all the needed names, with where each one is."""
+    lines = text.splitlines()
+    for start, line in enumerate(lines[:50]):
+        for delimiter in ",;\t|":
+            header = [
+                cell.strip().lower() for cell in next(csv.reader([line], delimiter=delimiter), [])
+            ]
+            if needed <= set(header):
+                if any(header.count(name) > 1 for name in needed):
+                    raise BeltramiError(f"line {start + 1}: a column is there twice")
+                rows = enumerate(
+                    csv.reader(lines[start + 1 :], delimiter=delimiter, skipinitialspace=True),
+                    start + 2,
+                )
+                found = [(f"line {n}", row) for n, row in rows if any(map(str.strip, row))]
+                for place, row in found:
+                    if any(map(str.strip, row[len(header) :])):
+                        raise BeltramiError(
+                            f"{place} has more cells than the header: quote those with commas"
+                        )
+                return _with_points(
+                    [(place, dict(zip(header, row, strict=False))) for place, row in found],
+                    needed,
+                    delimiter,
+                )
+    raise BeltramiError(f"no header was found with the columns {', '.join(sorted(needed))}")
+
+
+def _with_points(rows: list[Row], columns: set[str], delimiter: str) -> list[Row]:
+    """Turn decimal commas into points, where the table shows that this is what they are."""
+    cells = [(place, row, name) for place, row in rows for name in columns if name in row]
+    commas = [cell for cell in cells if "," in cell[1][cell[2]] and "[" not in cell[1][cell[2]]]
+    thousands = r"\s*-?[1-9]\d{0,2},\d{3}\s*"
+    shown = delimiter == ";" or any(
+        not re.fullmatch(thousands, row[name]) for _, row, name in commas
+    )
+    points = any("." in row[name] and "[" not in row[name] for _, row, name in cells)
+    for place, row, name in commas:
+        if points or not shown:
+            raise BeltramiError(
+                f"{place}: the comma in {name} = {row[name]!r} may mark decimals or thousands; write decimal points"
+            )
+        row[name] = row[name].replace(",", ".")
+    return rows
+
+
+def _json_rows(text: str, entry: Quantity) -> list[Row]:
+    try:
+        data = json.loads(text)
+        if data["quantity"] != entry.name:
+            raise BeltramiError(f"these are vectors for {data['quantity']}")
+        axes = {a.name: a.axes for a in entry.arguments} | {"value": entry.result_axes}
+        return [
+            (
+                f"case {case['id']}",
+                {"regime": case["regime"], "format_version": str(data["format_version"])}
+                | {
+                    name: spell_value(from_json(x, axes[name]))
+                    for name, x in {**case["input"], "value": case["value"]}.items()
+                    if x is not None
+                },
+            )
+            for case in data["cases"]
+        ]
+    except (KeyError, TypeError, ValueError, RecursionError) as error:
+        raise BeltramiError(f"it is not a file of `beltrami vectors`: {error}") from None
+
+
+def _cell(argument: Argument, text: str) -> Any:
+    """A number, in any of the usual spellings, or lists of them in brackets."""
+    if argument.kind in ("word", "flag"):
+        return text if argument.kind == "word" else {"true": True, "false": False}[text]
+    plain = re.sub(r"[()]|\s+(?=[-+,\]])|(?<=[-+,\[])\s+", "", text)
+    plain = re.sub(r"\*?(im|i)\b", "j", plain).replace("+-", "-")
+    if "[" not in plain:
+        return complex("nan" if plain in ("na", "#n/a", "#num!") else plain)
+    return np.array(json.loads(re.sub(r"[^\[\],]+", r'"\g<0>"', plain))).astype(complex)
+
+
+def _printing(texts: Sequence[str]) -> tuple[int, int | None]:
+    """The most significant digits in a column, and its number of decimals if that is fixed."""
+    numbers = [Decimal(x).as_tuple() for text in texts for x in _NUMBER.findall(text)]
+    digits = {len(n.digits) for n in numbers}
+    places = {n.exponent for n in numbers}
+    fixed = len(places) == 1 and len(digits) > 1 and not any("e" in text for text in texts)
+    return max(digits, default=17), -int(places.pop()) if fixed else None
+
+
+@dataclass(frozen=True)
+class _Line:
+    place: str
+    regime: str
+    point: Point
+    value: Any
+
+
+def _lines(entry: Quantity, rows: Sequence[Row]) -> Iterator[_Line]:
+    result = Argument("value", "complex")
+    for place, row in rows:
+        if row.get("format_version", "").strip() not in ("", str(FORMAT_VERSION)):
+            raise BeltramiError(
+                f"{place}: format version {row['format_version']} needs a later beltrami"
+            )
+        values = {}
+        for argument in (*entry.arguments, result):
+            text = row.get(argument.name.lower(), "")
+            if not text and not argument.optional:
+                raise BeltramiError(f"{place}: {argument.name} is empty")
+            try:
+                values |= {argument.name: _cell(argument, text)} if text else {}
+            except (ValueError, KeyError, RecursionError):
+                raise BeltramiError(
+                    f"{place}: {argument.name} = {text[:40]!r} is not a number"
+                ) from None
+        if "measure" in values and "scale" not in values:
+            values["scale"] = np.eye(len(np.atleast_2d(values["y"])))
+        yield _Line(
+            place,
+            row.get("regime") or "table",
+            as_point(entry, values),
+            np.asarray(values["value"]),
+        )
+
+
+def _judged(
+    entry: Quantity | str,
+    lines: Sequence[_Line],
+    precision: Precision,
+    digits: int,
+    places: int | None,
+) -> list[Case]:
+    entry, cases = entry_for(entry, None) if isinstance(entry, str) else entry, []
+    for line in lines:
+        size = float(np.max(np.abs(line.value), initial=0))
+        last = math.floor(math.log10(size)) + 1 - digits if 0 < size < math.inf else -400
+        # Half a unit of the last place, in each part of a complex number.
+        printing = (
+            0.5 * 10.0 ** (last if places is None else -places) * (1 + np.any(line.value.imag))
+        )
+        try:
+            cases.append(
+                judge(entry, line.point, line.value, precision, printing * (4 <= digits < 17))
+            )
+        except BeltramiError as error:
+            raise BeltramiError(f"{line.place}: {error}") from None
+    return cases
+
+
+def _read(path: Path, entry: Quantity) -> list[Row]:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise BeltramiError(f"a table may have at most {MAX_BYTES} bytes")
+        text = path.read_text(encoding="utf-8-sig", errors="replace")
+        needed = {a.name.lower() for a in entry.arguments if not a.optional} | {"value"}
+        rows = _json_rows(text, entry) if text.lstrip().startswith("{") else _csv_rows(text, needed)
+    except (OSError, csv.Error) as error:
+        raise BeltramiError(f"it cannot be read: {getattr(error, 'strerror', error)}") from None
+    if not rows:
+        raise BeltramiError("it has no rows")
+    return [
+        (place, {k.lower(): x.strip().lower().replace("−", "-") for k, x in row.items()})
+        for place, row in rows
+    ]
+
+
+def validate_table(
+    name: str,
+    path: str | Path,
+    *,
+    model: Any = None,
+    precision: str | int = "double",
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Validation:
+    """Score a CSV of inputs and a `value` column, or a filled-in file of `beltrami vectors`.
+
+    Numbers that are printed to fewer digits than a double has are judged as such.
+    """
+    entry, cases = entry_for(name, model), []
+    try:
+        rows = _read(Path(path), entry)
+        lines = list(_lines(entry, rows))
+        digits, places = _printing([row["value"] for _, row in rows])
+        numeric = [a.name.lower() for a in entry.arguments if a.kind in ("real", "complex")]
+        given, given_places = _printing([row.get(x, "") for _, row in rows for x in numeric])
+        # Short inputs are round numbers. Those as long as the values were probably printed likewise.
+        rounded = max(digits - 2, 6) <= given < 17 and (places is None or given_places is not None)
+        claim = Precision(claimed(precision), 5 * 10.0**-given * rounded)
+        chunks = [lines[k : k + CHUNK] for k in range(0, len(lines), CHUNK)]
+        cases += _judged(entry, chunks[0], claim, digits, places)
+        with ProcessPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+            jobs = (
+                []
+                if model
+                else [pool.submit(_judged, name, x, claim, digits, places) for x in chunks[1:]]
+            )
+            try:
+                for k, chunk in enumerate(chunks[1:]):
+                    progress(len(cases), len(lines))
+                    cases += (
+                        jobs[k].result() if jobs else _judged(entry, chunk, claim, digits, places)
+                    )
+            finally:
+                pool.shutdown(cancel_futures=True)
+    except BeltramiError as error:
+        raise BeltramiError(f"{path}: {error}") from None
+    progress(len(cases), len(lines))
+    groups: dict[str, list[Case]] = {}
+    for line, case in sorted(
+        zip(lines, cases, strict=True), key=lambda pair: pair[0].regime != ORDINARY
+    ):
+        groups.setdefault(line.regime, []).append(case)
+    first = next((group for group in groups.values() if not all(c.passed for c in group)), [])
+    printed = f"{digits} digits" if places is None else f"{places} decimals"
+    notes = [f"The values are printed to {printed}, and are judged as such"] * (4 <= digits < 17)
+    notes += [f"The inputs are taken to be rounded to {given} digits"] * rounded
+    notes += [f"It was held to {precision} precision"] * (claim.eps != Precision().eps)
+    regimes = [Regime(regime, group) for regime, group in groups.items()]
+    diagnosis = diagnose(entry, first[:40:2], first[1:40:2], None)
+    return Validation(entry, regimes, None, ["all that is not in the table"], notes, diagnosis)

@@ -1,0 +1,78 @@
+"""Seeded inputs with reference values and tolerances, for tests that need no Python."""
+
+import csv
+import io
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from beltrami.proofs.validation.score import tolerance
+from beltrami.proofs.validation.search import Scope
+from beltrami.proofs.validation.spelling import spell_value, to_json
+from beltrami.proofs.validation.validate import chosen_regimes, entry_for, require_sampling
+
+from beltrami.errors import require_known
+
+FORMAT_VERSION = 1
+
+
+def vectors(
+    name: str,
+    to: str = "csv",
+    *,
+    model: Any = None,
+    regimes: Sequence[str] = (),
+    size: int | None = None,
+    real: bool = False,
+    points: int = 20,
+    seed: int = 0,
+) -> str:
+    """Test vectors as CSV or JSON. A value passes if |value − reference| ≤ tolerance.
+
+    >>> print(vectors("conical_p", points=1).splitlines()[0])
+    format_version,id,regime,t,x,reference,tolerance,value
+    """
+    require_known("format", to.lower(), ("csv", "json"))
+    require_sampling(points, seed)
+    entry = entry_for(name, model)
+    scope, cases, rows = Scope(entry, size, real), [], []
+    for regime in chosen_regimes(entry, regimes):
+        for n, point in enumerate(scope.points(regime, points, seed), 1):
+            expected, pairs = entry.expected(point), list(zip(entry.arguments, point, strict=False))
+            head, allowed = (
+                {"id": f"{regime}-{seed}-{n}", "regime": regime},
+                tolerance(entry, point, expected),
+            )
+            # JSON has no infinity, so the logarithm of 0 is the text "-inf".
+            reference = (
+                to_json(expected, True) if np.isfinite(expected).all() else spell_value(expected)
+            )
+            inputs = {a.name: to_json(x, a.kind == "complex") for a, x in pairs}
+            cases.append(
+                head
+                | {"input": inputs, "reference": reference, "tolerance": allowed, "value": None}
+            )
+            cells = {a.name: spell_value(x) for a, x in pairs} | {
+                "reference": spell_value(expected)
+            }
+            rows.append(
+                {
+                    "format_version": FORMAT_VERSION,
+                    **head,
+                    **cells,
+                    "tolerance": allowed,
+                    "value": "",
+                }
+            )
+    if to.lower() == "json":
+        top = {"format_version": FORMAT_VERSION, "quantity": name, "convention": entry.convention}
+        return (
+            json.dumps(top | {"seed": seed, "cases": cases}, ensure_ascii=False, allow_nan=False)
+            + "\n"
+        )
+    text = io.StringIO()
+    writer = csv.DictWriter(text, rows[0] if rows else (), lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue()
