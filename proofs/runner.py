@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import os
 import time
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import as_completed
@@ -12,6 +11,7 @@ from graphlib import TopologicalSorter
 from typing import Any
 
 from beltrami.proofs.claim import BadClaimError, Claim, Outcome, Verdict
+from beltrami.proofs.processes import CONTEXT, WORKERS
 from beltrami.symbolic.notation import definitions
 from beltrami.symbolic.printing import latex, text
 from pebble import ProcessPool
@@ -147,9 +147,7 @@ def run(
             queue += needed[name]
     results = {}
     pool = ProcessPool(
-        max_workers=max(1, min(len(needed), os.cpu_count() or 1, 8)),
-        initializer=_start,
-        initargs=[claims],
+        min(len(needed), WORKERS), initializer=_start, initargs=[claims], context=CONTEXT
     )
     try:
         futures = {pool.schedule(_examine, [name, deep], timeout=seconds): name for name in needed}

@@ -221,6 +221,7 @@ def test_spellings_of_a_complex_number(tmp_path, one):
         ("t,x,value\n1,2,\n", "line 2: value is empty"),
         ("t,x,value\n1,2,0,5\n", "line 2 has more cells"),
         ("t,x,value\n\n1,-3,1\n", "line 3: x = -3.0 must be greater"),
+        ("t,x,value\n1,2,(0.5)\n", "line 2: value = .* is not a number"),
         ("t,x,value\n1,two,1\n", "line 2: x = 'two' is not a number"),
         ("t\tx\tvalue\n1\t1,234\t1\n", "decimals or thousands"),
         ("format_version,t,x,value\n2,1,2,1\n", "needs a later beltrami"),

@@ -211,7 +211,7 @@ def _nudged(point: Point, setting: Setting, rng: Random) -> Point:
 
 
 def _confirmed(statement: Expr, suspect: Witness, seconds: float) -> Witness | None:
-    """The witness with exact values for its integrals and sums, if they agree with the estimates."""
+    """The witness with exact values for its integrals and sums, if the estimates agree."""
     at_point = [substitute(side, suspect.point) for side in statement.args]
 
     def by_field(side: Expr) -> Expr:

@@ -45,7 +45,8 @@ def figure(result: Validation) -> Figure:
         drawing.subplots(len(shown), squeeze=False).flat, shown, strict=True
     ):
         label, values = _coordinate(argument, [case.point[k] for case in cases])
-        x = np.array(values, float)
+        # By rank, since the regimes lie hundreds of decades apart.
+        x = np.argsort(np.argsort(values, kind="stable"))
         axes.vlines(
             x,
             envelope,
@@ -60,17 +61,10 @@ def figure(result: Validation) -> Figure:
         axes.plot(
             x[~passed], errors[~passed], "x", color="#a31919", ms=4, label="fails", rasterized=True
         )
-        sizes = np.abs(x[x != 0])
-        if (sizes.size and sizes.max() > 1e3 * np.median(sizes)) or (
-            sizes.size and sizes.min() < 1e-4 * sizes.max()
-        ):
-            axes.set_xscale("symlog", linthresh=sizes.min(), linscale=2)
-            axes.set_xlim(
-                2 * x.min() if x.min() < 0 else x.min() / 2,
-                2 * x.max() if x.max() > 0 else x.max() / 2,
-            )
-            axes.xaxis.get_major_locator().set_params(numticks=8)  # type: ignore[call-arg]
-        axes.set(xlabel=label, ylabel="relative error", yscale="log", ylim=(FLOOR / 3, 3 * CEILING))
+        ticks = np.unique(np.linspace(0, len(x) - 1, 11).round().astype(int))
+        axes.set_xticks(ticks, [f"{value:.2g}" for value in np.sort(values)[ticks]])
+        axes.set(xlabel=f"{label}, in order", ylabel="relative error", yscale="log")
+        axes.set_ylim(FLOOR / 3, 3 * CEILING)
     drawing.legend(
         *axes.get_legend_handles_labels(), loc="outside upper center", ncols=3, frameon=False
     )

@@ -107,10 +107,11 @@ class Validation:
         data = self.as_json()
         lines = [f"{'regime':<18}{'verdict':<9}{'failed':>13}  digits: typical  worst  worst score"]
         for r in data["regimes"]:
-            failed, score = f"{r['failures']}/{r['points']}", r["worst"]["score"]
+            failed = f"{r['failures']}/{r['points']}"
+            score = math.inf if r["worst"]["score"] is None else r["worst"]["score"]
             lines.append(
                 f"{r['name'][:17]:<18}{'pass' if r['passed'] else 'FAIL':<9}{failed:>13}"
-                f"{r['typical_digits']:>17}{r['worst_digits']:>7}{math.inf if score is None else score:>13.2g}"
+                f"{r['typical_digits']:>17}{r['worst_digits']:>7}{score:>13.2g}"
             )
         for r in (r for r in data["regimes"] if not r["passed"]):
             lines += ["", *_shown(f"Worst in {r['name']}", r["worst"])]

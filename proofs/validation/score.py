@@ -51,7 +51,7 @@ def sensitivity(entry: Quantity, point: Point) -> Any:
 
 @dataclass(frozen=True)
 class Case:
-    """One point. `error` and `envelope` are relative to the value, or to its amplitude if larger."""
+    """One point. `error` and `envelope` are relative to the value, or a larger amplitude."""
 
     point: Point
     got: Any

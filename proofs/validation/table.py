@@ -3,7 +3,6 @@
 import csv
 import json
 import math
-import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -14,6 +13,7 @@ from typing import Any
 
 import numpy as np
 from beltrami.proofs.catalogue.quantity import ORDINARY, Argument, Point, Quantity
+from beltrami.proofs.processes import CONTEXT, WORKERS
 from beltrami.proofs.validation.diagnosis import diagnose
 from beltrami.proofs.validation.result import Regime, Validation
 from beltrami.proofs.validation.score import Case, Precision, judge
@@ -69,7 +69,8 @@ def _with_points(rows: list[Row], columns: set[str], delimiter: str) -> list[Row
     for place, row, name in commas:
         if points or not shown:
             raise BeltramiError(
-                f"{place}: the comma in {name} = {row[name]!r} may mark decimals or thousands; write decimal points"
+                f"{place}: the comma in {name} = {row[name]!r} may mark decimals or "
+                "thousands; write decimal points"
             )
         row[name] = row[name].replace(",", ".")
     return rows
@@ -101,6 +102,8 @@ def _cell(argument: Argument, text: str) -> Any:
     """A number, in any of the usual spellings, or lists of them in brackets."""
     if argument.kind in ("word", "flag"):
         return text if argument.kind == "word" else {"true": True, "false": False}[text]
+    if re.search(r"\([^ij()]*\)", text):  # accountants write a negative number so
+        raise ValueError
     plain = re.sub(r"[()]|\s+(?=[-+,\]])|(?<=[-+,\[])\s+", "", text)
     plain = re.sub(r"\*?(im|i)\b", "j", plain).replace("+-", "-")
     if "[" not in plain:
@@ -132,7 +135,7 @@ def _lines(entry: Quantity, rows: Sequence[Row]) -> Iterator[_Line]:
             raise BeltramiError(
                 f"{place}: format version {row['format_version']} needs a later beltrami"
             )
-        values = {}
+        values: dict[str, Any] = {}
         for argument in (*entry.arguments, result):
             text = row.get(argument.name.lower(), "")
             if not text and not argument.optional:
@@ -213,12 +216,12 @@ def validate_table(
         digits, places = _printing([row["value"] for _, row in rows])
         numeric = [a.name.lower() for a in entry.arguments if a.kind in ("real", "complex")]
         given, given_places = _printing([row.get(x, "") for _, row in rows for x in numeric])
-        # Short inputs are round numbers. Those as long as the values were probably printed likewise.
+        # Short inputs are round numbers. Those as long as the values were printed likewise.
         rounded = max(digits - 2, 6) <= given < 17 and (places is None or given_places is not None)
         claim = Precision(claimed(precision), 5 * 10.0**-given * rounded)
         chunks = [lines[k : k + CHUNK] for k in range(0, len(lines), CHUNK)]
         cases += _judged(entry, chunks[0], claim, digits, places)
-        with ProcessPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+        with ProcessPoolExecutor(WORKERS, CONTEXT) as pool:
             jobs = (
                 []
                 if model

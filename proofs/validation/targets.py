@@ -1,7 +1,6 @@
 """The code under test, in a process of its own, so that whatever it does is only a finding."""
 
 import copy
-import multiprocessing
 import os
 import pkgutil
 import runpy
@@ -18,6 +17,7 @@ from typing import Any
 
 import numpy as np
 from beltrami.proofs.catalogue.quantity import Point
+from beltrami.proofs.processes import CONTEXT
 
 from beltrami.errors import BeltramiError
 
@@ -108,11 +108,8 @@ class Function(Target):
         self.process: Any = None
 
     def _start(self) -> None:
-        # Only a forked process can be handed a lambda.
-        forks = "fork" in multiprocessing.get_all_start_methods()
-        context: Any = multiprocessing.get_context("fork" if forks else None)
-        self.pipe, theirs = context.Pipe()
-        self.process = context.Process(target=_serve, args=(self.function, theirs, self.pipe))
+        self.pipe, theirs = CONTEXT.Pipe()
+        self.process = CONTEXT.Process(target=_serve, args=(self.function, theirs, self.pipe))
         self.process.start()
         theirs.close()
         if problem := self._answer(max(self.seconds, 120)):

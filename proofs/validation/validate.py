@@ -81,7 +81,9 @@ def validate(
     the domain, and `at` gives one point as text. Unless `search` is off, it then looks for worse
     points, shrinks a failure and tries to name its cause. A call that takes `seconds` has hung.
 
-    >>> result = validate("spectral_density", lambda xi, w: 1 / abs(np.prod(np.exp(1j * w) - xi)) ** 2)
+    >>> def spectrum(roots, omega):
+    ...     return 1 / abs(np.prod(np.exp(1j * omega) - roots)) ** 2
+    >>> result = validate("spectral_density", spectrum)
     >>> result.verdict, result.diagnosis[:27]
     ('wrong', 'is the right value times 2π')
     """

@@ -51,7 +51,7 @@ class _Function:
 
     def text(self, *, public: bool) -> str:
         program, language = self.program, self.language
-        name = identifier(program.name, self.taken)
+        name = identifier(program.name, self.taken) if public else program.name
         arguments = [identifier(x.name, self.taken) for x in program.inputs]
         for argument, x in zip(arguments, program.inputs, strict=True):
             self._unpack(argument, x.symbols)

@@ -2,7 +2,7 @@
 
 import shlex
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -78,7 +78,8 @@ def validate(
                 seconds=timeout,
                 progress=progress,
             )
-    data, again = result.as_json() | {"target": given[1]}, ["beltrami", "validate", name, *given]
+    data: dict[str, Any] = result.as_json() | {"target": given[1]}
+    again = ["beltrami", "validate", name, *given]
     if result.counterexample:
         again += ["--precision", precision] * (precision != "double")
         data["reproduce"] = shlex.join([*again, "--at", data["counterexample"]["input"]])
