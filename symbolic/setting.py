@@ -48,11 +48,8 @@ def _without_jets(e: Expr) -> Expr:
     return replaced(e, {f: sp.Symbol(str(f), positive=True) for f in jets}) if jets else e
 
 
-def _is_hard(e: Expr) -> bool:
-    """Whether an integral or sum is infinite, or an integral is multiple or holds notation."""
-    if isinstance(e, sp.Integral) and (len(e.limits) > 1 or e.function.has(sp.Integral, Notation)):
-        return True
-    return any(end.is_infinite for limit in e.limits for end in limit[1:])
+def _is_limit(e: Expr) -> bool:
+    return isinstance(e, sp.Integral) or any(end.is_infinite for ends in e.limits for end in ends)
 
 
 class Setting:
@@ -78,11 +75,11 @@ class Setting:
     def explicit(self, e: Expr, indices: Indices | None = None, *, integrate: bool = False) -> Expr:
         """The expression with no notation left. Only operators go through the field.
 
-        With `integrate`, so do those integrals and sums that ball arithmetic cannot enclose.
+        With `integrate`, so do the integrals and infinite sums that it can do.
         """
 
         def exactly(node: Expr) -> Expr | None:
-            if isinstance(node, sp.Integral | sp.Sum) and not (integrate and _is_hard(node)):
+            if isinstance(node, sp.Integral | sp.Sum) and not (integrate and _is_limit(node)):
                 return None
             try:
                 value = self.value(node)

@@ -209,3 +209,9 @@ def test_the_parser_reads_arithmetic_as_python_does(text):
     point = {a: (3 + 2 * sp.I) / 4, b: (5 - sp.I) / 4}
     got = complex(Balls.at(point)(Parser({"x": a, "y": b}).expression(text)))
     assert got == pytest.approx(expected, rel=1e-6, abs=1e-6)
+
+
+@pytest.mark.parametrize("radius", ["101/100", "1.001", "1.05", "1.0001"])
+def test_a_failure_just_beyond_a_singularity_is_found(radius):
+    szego = "Integral(log(Abs(1 - a*exp(-I*x))^2), (x, -pi, pi)) == 0"
+    assert check(szego, where={"a": f"disc({radius})"})[0].verdict == "refuted"

@@ -62,7 +62,7 @@ class Decide:
         # Even a proof is put to a few points, by a route that shares little with it.
         setting = self._setting(claim)
         try:
-            plain = [explicit(setting, r, {}, integrate=False) for r in claim.statement]
+            plain = [explicit(setting, r, {}, integrate=not proof) for r in claim.statement]
         except ZeroDivisionError as error:
             return Outcome(Verdict.UNDECIDED, f"it is defined nowhere: {error}")
         if not proof:

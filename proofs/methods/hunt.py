@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from random import Random
 from typing import Any
@@ -39,7 +39,7 @@ class Effort:
 
 
 # By the number of nested integrals and infinite sums.
-LEAST_DIGITS = 10
+LEAST_DIGITS, ROUGH_BITS = 10, 40
 EFFORTS = {0: Effort(150, 1200, 768, 30), 1: Effort(8, 36, 160, 28), 2: Effort(4, 16, 64, 6)}
 
 
@@ -67,29 +67,55 @@ def hunt(
         tally.closest, suspects = [], 0
         points = _candidates(statement, setting, effort, tally)
         for point in islice(points, (3 if depth else 30) if brief else None):
-            with working_precision(effort.bits):
-                balls = evaluator.at(point)
-                try:
-                    left, right = map(balls, statement.args)
-                except UnsupportedError as error:
-                    return Outcome(Verdict.UNDECIDED, str(error))
-                estimated = depth >= 2 or bool(getattr(balls, "estimated", ()))
-                holds = truth(statement, left, right)
-                if holds is not False:
-                    _count(tally, statement, point, left, right, effort)
-                    tally.estimated |= estimated
-                    continue
-            found = Witness(point, left, right, statement.rel_op)
-            if (
-                witness := _confirmed(statement, found, seconds)
-                if estimated
-                else _rounded(statement, found, setting, effort)
-            ):
+            try:
+                found, is_estimate = _tried(statement, point, evaluator, effort, tally)
+            except UnsupportedError as error:
+                return Outcome(Verdict.UNDECIDED, str(error))
+            if found is None:
+                continue
+            if not is_estimate:
+                return refutation(_rounded(statement, found, setting, effort), {})
+            if witness := _confirmed(statement, found, seconds):
                 return refutation(witness, {})
             tally.suspicion = tally.suspicion or refutation(found, {}).evidence
             if (suspects := suspects + 1) == 3:
                 break
     return _verdict(tally, effort, all(isinstance(r, sp.Eq) for r in relations))
+
+
+def _tried(
+    statement: Expr, point: Point, evaluator: Any, effort: Effort, tally: _Tally
+) -> tuple[Witness | None, bool]:
+    """A witness and whether it is only estimated; or None, with the point entered in the tally."""
+    with working_precision(effort.bits):
+        balls = evaluator.at(point)
+        left, right = map(balls, statement.args)
+        is_estimate = evaluator is not Precise or bool(balls.estimated)
+        fails = truth(statement, left, right) is False
+        witness = Witness(point, left, right, statement.rel_op)
+        if fails and not is_estimate:
+            return witness, False
+        if not fails and _counted(tally, statement, point, left, right, effort):
+            tally.estimated |= is_estimate
+            return None, False
+        settled = all(_settled(side, left - right) for side in (left, right))
+    # At one point an integral may have an exact value, or a few certain digits may be enough.
+    if evaluator is Precise and statement.has(sp.Integral):
+        with suppress(UnsupportedError, ZeroDivisionError):
+            sides = [_by_field(substitute(side, point)) for side in statement.args]
+            bits = ROUGH_BITS if any(map(axes, sides)) else effort.bits
+            if enclosed := find_witness(relation(statement.func, *sides), [{}], bits):
+                return replace(enclosed, point=point), False
+    if fails and settled:
+        return witness, True
+    tally.skipped += 1
+    return None, False
+
+
+def _settled(side: acb, gap: acb) -> bool:
+    return bool(
+        side.rad() <= 1e-6 * (side.abs_lower() if side.abs_lower() > 0 else min(gap.abs_lower(), 1))
+    )
 
 
 def _rounded(statement: Expr, witness: Witness, setting: Setting, effort: Effort) -> Witness:
@@ -104,7 +130,10 @@ def _rounded(statement: Expr, witness: Witness, setting: Setting, effort: Effort
     points = (nearby(10**k) for k in (0, 1, 2, 3, 5, 8, 12) if 10**k < height > 10)
     inside = (point for point in points if _inside(point, setting))
     with suppress(UnsupportedError):
-        return find_witness(statement, inside, 64 if axes(statement) else effort.bits) or witness
+        return (
+            find_witness(statement, inside, ROUGH_BITS if axes(statement) else effort.bits)
+            or witness
+        )
     return witness
 
 
@@ -112,9 +141,10 @@ def _inside(point: Point, setting: Setting) -> bool:
     return all(setting.where[x].contains(z) for x, z in point.items()) and setting.admits(point)
 
 
-def _count(
+def _counted(
     tally: _Tally, statement: Expr, point: Point, left: acb, right: acb, effort: Effort
-) -> None:
+) -> bool:
+    """Count a point at which the claim is seen to hold, and say whether this is one."""
     gap = left - right
     size = max(left.abs_lower(), right.abs_lower())
     # Where both sides may be 0, only an absolute error can be asked for.
@@ -128,8 +158,8 @@ def _count(
             tally.closest = sorted(
                 [*tally.closest, (abs(float(gap.real)), point)], key=lambda x: x[0]
             )[:40]
-    else:
-        tally.skipped += 1
+        return True
+    return False
 
 
 def _verdict(tally: _Tally, effort: Effort, identity: bool) -> Outcome:
@@ -210,12 +240,13 @@ def _nudged(point: Point, setting: Setting, rng: Random) -> Point:
     return {x: value + step(x) for x, value in point.items()}
 
 
+def _by_field(side: Expr) -> Expr:
+    return Setting().explicit(side, integrate=True)
+
+
 def _confirmed(statement: Expr, suspect: Witness, seconds: float) -> Witness | None:
     """The witness with exact values for its integrals and sums, if the estimates agree."""
     at_point = [substitute(side, suspect.point) for side in statement.args]
-
-    def by_field(side: Expr) -> Expr:
-        return Setting().explicit(side, integrate=True)
 
     def by_sympy(side: Expr) -> Expr:
         plain = side.replace(Held, lambda x: x)
@@ -225,7 +256,7 @@ def _confirmed(statement: Expr, suspect: Witness, seconds: float) -> Witness | N
             )
         )
 
-    for exactly in (by_field, by_sympy):
+    for exactly in (_by_field, by_sympy):
         # SymPy fails in many ways, and each only means that this route confirms nothing.
         with at_most(seconds / 2), suppress(Exception):
             sides = list(map(exactly, at_point))

@@ -1,6 +1,7 @@
 """Many digits, with estimated errors, of integrals and sums that cannot be enclosed."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any
 
 import flint
@@ -47,7 +48,10 @@ class Precise(Balls):
                 end if end.is_infinite else self._with(x, NAN, moving=False)(end).real
                 for end in (low, high)
             ]
-            estimate = _double_exponential(self._term(body, x), ends[0], ends[1], bits)
+            pieces = pairwise(_breaks(ends[0], ends[1]))
+            estimate = sum(
+                _double_exponential(self._term(body, x), *piece, bits) for piece in pieces
+            )
         if enclosure.is_finite() and not estimate.rad() < enclosure.rad():
             return enclosure
         self.estimated.add(body)
@@ -70,6 +74,14 @@ class Precise(Balls):
         if low.is_infinite:
             total += _series(lambda n: term(start - 1 - n))
         return total if kind is sp.Sum else total.exp()
+
+
+def _breaks(low: Any, high: Any) -> list[Any]:
+    """The ends, and between them 0 and ±π, where kinks and singularities most often lie."""
+    finite = isinstance(low, arb) and isinstance(high, arb)
+    a, b = (end if isinstance(end, arb) else arb(float(end)) for end in (low, high))
+    marks = [k * arb.pi() for k in ((-1, 0, 1) if finite else (0,))]
+    return [low, *(mark for mark in marks if a < mark < b), high]
 
 
 def _node(t: arb, low: Any, high: Any) -> tuple[arb, arb]:
@@ -136,7 +148,7 @@ def _series(term: Callable[[int], acb]) -> acb:
             return _widened(total, 10 * n * max(sizes[-24:]))
     if not max(sizes[-100:]) < max(sizes[MAX_TERMS // 2 - 100 : MAX_TERMS // 2]):
         return NAN
-    first, second = (_extrapolated(term, skip, bits) for skip in (10, 27))
+    first, second = (_extrapolated(term, skip, bits) for skip in (2, 5))
     return _widened(first, 100 * abs(first - second) + abs(first) * arb(2) ** (-bits * 3 // 4))
 
 
@@ -145,7 +157,7 @@ def _extrapolated(term: Callable[[int], acb], skip: int, bits: int) -> acb:
     mp = mpmath.MPContext()
     mp.prec = 6 * bits
     with working_precision(mp.prec):
-        values = [term(n).mid() for n in range(skip + bits // 3)]
+        values = [term(n).mid() for n in range(3 * skip + bits // 2)]
         if any(value.is_zero() for value in values[skip:]):
             return NAN
         tail, _ = mp.levin(method="levin", variant="u").update(
