@@ -36,6 +36,7 @@ def _inputs(entry: Quantity, size: int, length: int | None, *, code: bool) -> li
     """Text leaves the optional arguments at their defaults. Code takes a scale as well."""
     wanted = [a for a in entry.arguments if not a.optional or (code and a.axes)]
     limit = MAX_SIZE[max(1, *(a.axes for a in wanted))] - 2 * any(a.optional for a in wanted)
+    limit = 8 if entry.name == "log_likelihood" else limit  # its length doubles with each root
     if not 1 <= size <= limit:
         raise refusal("size", f"must be from 1 to {limit} for {entry.name}", (), size)
     if length is not None and not (entry.name == "log_likelihood" and size <= length <= MAX_LENGTH):
@@ -76,8 +77,10 @@ def derive(name: str, size: int = 2, *, to: str | None = None, length: int | Non
         )
         return Program(name, inputs, steps, result, comment, real)
 
-    formula = entry.symbolic(*(x.symbols for x in _inputs(entry, size, length, code=False)))
-    return formula if to is None else render(formula, to, program)
+    def formula() -> Any:
+        return entry.symbolic(*(x.symbols for x in _inputs(entry, size, length, code=False)))
+
+    return formula() if to is None else render(formula, to, program)
 
 
 def derive_from_file(name: str, path: Path, arguments: list[str], to: str) -> str:

@@ -50,7 +50,7 @@ class Precise(Balls):
             ]
             pieces = pairwise(_breaks(ends[0], ends[1]))
             estimate = sum(
-                _double_exponential(self._term(body, x), *piece, bits) for piece in pieces
+                (_double_exponential(self._term(body, x), *piece, bits) for piece in pieces), acb(0)
             )
         if enclosure.is_finite() and not estimate.rad() < enclosure.rad():
             return enclosure

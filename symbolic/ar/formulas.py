@@ -151,7 +151,8 @@ def kl_divergence(roots: Any, other: Any) -> Expr:
     xi, eta = (side + [sp.S.Zero] * (p - len(side)) for side in (xi, eta))
     difference = sp.Mul(*(z - b for b in eta)) - sp.Mul(*(z - a for a in xi))
     a, b = (sp.Mul(*(1 - conjugate(root) * z for root in side)) for side in (xi, eta))
-    mirrored = sp.expand((b - a) / z)
+    # b − a vanishes at 0, which has to be cancelled if 0 may be a root.
+    mirrored = sp.expand((b - a) / z) if p < 3 or 0 in xi else (b - a) / z
     return _residues(difference * mirrored / a, z, xi)
 
 

@@ -1,6 +1,6 @@
 """Closed forms as text, or as a complete function in another language."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import sympy as sp
@@ -19,13 +19,11 @@ _TEXT = {"unicode": printing.unicode, "latex": printing.latex, "sympy": printing
 FORMATS = (*_TEXT, *LANGUAGES)
 
 
-def render(formula: Any, to: str, program: Any) -> str:
-    """The formula as text, or else the code of what `program()` returns."""
+def render(formula: Callable[[], Any], to: str, program: Callable[[], Program]) -> str:
+    """Text from the formula, or code from the program. Only the one that is needed is made."""
     require_known("format", to.lower(), FORMATS)
     if to.lower() in _TEXT:
-        return _TEXT[to.lower()](
-            formula.replace(Held, lambda x: x) if formula.has(Held) else formula
-        )
+        return _TEXT[to.lower()](formula())
     return write(program(), LANGUAGES[to.lower()])
 
 
@@ -60,4 +58,6 @@ def export(
         return Program(name, inputs, [], plain, comment, real)
 
     formula = sp.sympify(formula, strict=True)
-    return render(formula, to, program)
+    return render(
+        lambda: formula.replace(Held, lambda x: x) if formula.has(Held) else formula, to, program
+    )
