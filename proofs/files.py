@@ -74,8 +74,8 @@ def read(path: Path, seconds: float, prefix: str = "") -> Contents:
         with located(f"{path}: claim {n}"):
             table = _table(entry, ("id", "statement", "where", "assume", "title"))
             name = str(table.get("id", ""))
-            if not (name and name.isprintable() and "statement" in table):
-                raise BeltramiError("it needs an id and a statement")
+            if not (name and f"{name}{table.get('title')}".isprintable() and "statement" in table):
+                raise BeltramiError("it needs an id and a statement, and no control characters")
             if prefix + name in claims:
                 raise BeltramiError(f"the id {name!r} is used twice")
         place = f"{path}: claim {name!r}"

@@ -83,8 +83,9 @@ class Kernel:
         self.nonzero = {type(f) for e in nonzero for f in self.abstract(self.held(e)).atoms(Named)}
 
     def follows(self, fact: Fact, uses: Sequence[Use], known: Mapping[str, Fact]) -> None:
-        if {self.size, omega, *self.where} & set(fact.indices):
-            raise RejectedError("an index is also the size or a variable")
+        for k in (k for f in (fact, *known.values()) for k in f.indices):
+            if not isinstance(k, sp.Symbol) or k in (self.size, omega, *self.where):
+                raise RejectedError(f"{k} cannot be an index")
         rest = self.held(fact.left) - self.held(fact.right)
         for name, context in uses:
             if name not in known:

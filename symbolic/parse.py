@@ -7,7 +7,7 @@ import keyword
 import re
 import unicodedata
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from itertools import pairwise
 from typing import Any
@@ -15,7 +15,7 @@ from typing import Any
 import sympy as sp
 from beltrami.symbolic.balls import FUNCTIONS
 from beltrami.symbolic.domain import Disc, Domain, Integers, Reals
-from beltrami.symbolic.notation import Held
+from beltrami.symbolic.notation import D, Held
 from sympy import Expr
 
 from beltrami.errors import BeltramiError, require_known
@@ -29,6 +29,10 @@ _DERIVED: dict[str, Callable[..., Expr]] = {
     "sqrt": lambda z: _power(z, sp.S.Half),
     "Rational": lambda a, b: a / b,
     "arg": lambda z: _apply(sp.im, _apply(sp.log, z)),
+    "Max": lambda a, b: (a + b + _apply(sp.Abs, a - b)) / 2,
+    "Min": lambda a, b: (a + b - _apply(sp.Abs, a - b)) / 2,
+    "diff": lambda f, *by: _differentiated(f, by),
+    "Derivative": lambda f, *by: _differentiated(f, by),
     "sign": lambda z: z / _apply(sp.Abs, z),
     "digamma": lambda z: _apply(sp.polygamma, sp.S.Zero, z),
     "trigamma": lambda z: _apply(sp.polygamma, sp.S.One, z),
@@ -66,6 +70,17 @@ def symbol(name: str, domain: Domain) -> Expr:
 def _apply(function: Any, *arguments: Expr) -> Expr:
     value = function(*arguments, evaluate=False)
     return Held(value) if all(a.is_number for a in arguments) else value
+
+
+def _differentiated(f: Expr, by: Sequence[Expr]) -> Expr:
+    for x in by or [sp.S.Zero]:
+        if (
+            not isinstance(x.args[0] if isinstance(x, sp.conjugate) else x, sp.Symbol)
+            or x.is_integer
+        ):
+            raise BeltramiError("write diff(f, x, y, ...), with real or complex variables")
+        f = D(f, x.doit())
+    return f
 
 
 def _power(base: Expr, exponent: Expr) -> Expr:

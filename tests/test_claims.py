@@ -20,7 +20,12 @@ RATIONAL = {"arma", "complex_normal", "real_ar2", "wrapped_cauchy"}
 x, y = sp.symbols("x y", real=True)
 
 
-@pytest.mark.parametrize("path", CASES, ids=lambda path: path.stem)
+SLOW = {"analytic", "logistic", "real_ar3"}
+
+
+@pytest.mark.parametrize(
+    "path", [pytest.param(p, id=p.stem, marks=[pytest.mark.slow] * (p.stem in SLOW)) for p in CASES]
+)
 def test_case_file(path):
     for result in check(path):
         name = result.claim.id
@@ -63,6 +68,7 @@ def test_poles_that_are_only_sampled_do_not_give_a_proof():
     "statement",
     [
         "x/(sin(x)^2 + cos(x)^2 - 1) == 2*x/(sin(x)^2 + cos(x)^2 - 1)",
+        "x/(sin(x)^2 + cos(x)^2 - 1) == x/(sin(x)^2 + cos(x)^2 - 1)",
         "Integral(1/t, (t, 0, 1)) == Integral(1/t, (t, 0, 1)) + x - x",
         "Sum(x^2 + k, (k, 0, oo)) == -1/12",
         # False, but only quadrature says so.
@@ -102,6 +108,7 @@ def model(line, where='a = "real(0, 1)"'):
         (claim("x² == x"), "syntax error at '²'"),
         (claim("x + 1"), "must compare two sides"),
         (claim("sin(x, x) == 1"), "sin has the wrong arguments"),
+        (claim("diff(x^2, 2*x) == x"), "write diff"),
         (claim("x/0 == 1"), "divides by zero"),
         (claim("9**9**9 == x"), "exponent is larger"),
         (claim("(9^9999)^9999 == x"), "more than 100000 bits"),

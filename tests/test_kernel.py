@@ -136,6 +136,13 @@ def test_a_fact_is_only_used_at_its_indices():
         verify(eq(0, 0), step, uses=[("in range", lambda h: h(i, n + 1))])
 
 
+@pytest.mark.parametrize("argument", [sp.S.One, n])
+def test_a_definition_at_one_place_is_not_taken_for_all(argument):
+    value = define("value", "v", lambda a: a + n)
+    with pytest.raises(RejectedError, match="cannot be an index"):
+        verify(eq(0, 0), lemmas.definition("value", value(argument)), hidden=[value])
+
+
 def test_lemmas_check_their_hypotheses():
     matrix = Det(Lambda((i, j), 1 / (x[i] + sp.conjugate(x[j]))), n)
     with pytest.raises(RejectedError, match="does not follow"):

@@ -12,6 +12,7 @@ import sympy as sp
 from beltrami.proofs.claim import Claim, Outcome, Verdict, relation
 from beltrami.proofs.kernel import Fact, Kernel, RejectedError, Use
 from beltrami.proofs.lemmas import Step, rewrite
+from beltrami.symbolic.algebra.vanishing import vanishes
 from beltrami.symbolic.printing import latex, text
 from beltrami.symbolic.setting import Setting
 from beltrami.symbolic.zero import Witness, find_witness
@@ -67,12 +68,18 @@ def refutation(witness: Witness, fixed: Mapping[Expr, int], *, certified: bool =
 
 
 def holds_exactly(setting: Setting, statement: Expr, indices: Mapping[Expr, int]) -> bool:
-    """An identity by the zero test, and an inequality by a certificate of sign."""
+    """An identity by the zero test, and an inequality by a certificate of sign.
+
+    The sides are evaluated apart, so that what is undefined in both cannot cancel unseen.
+    """
     if isinstance(statement, sp.Eq):
-        return setting.vanishes(statement.lhs - statement.rhs, indices)
+        return vanishes(
+            setting.value(statement.lhs, indices) - setting.value(statement.rhs, indices)
+        )
     if isinstance(statement, sp.Ne):
         return False
-    sign = setting.field.signs.of(setting.value(statement.gts - statement.lts, indices))
+    large, small = (setting.value(side, indices) for side in (statement.gts, statement.lts))
+    sign = setting.field.signs.of(large - small)
     weak = isinstance(statement, sp.Le | sp.Ge)
     return sign is not None and sign.direction == 1 and (sign.strict or weak)
 

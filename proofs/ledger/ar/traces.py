@@ -144,7 +144,7 @@ for (name, groups), traces in zip(PATTERNS.items(), TWO.moments(a, b, c), strict
     claim.error(
         f"trace.{name}",
         "Appendix D",
-        "A moment of the derivatives as a trace",
+        f"The mean of {' '.join('∂' * len(by) + 'l' for by in groups)} as a trace",
         eq(moment / 2, traces),
         eq(moment / 2, traces / Twin(2, 4)),
         GENERIC,
