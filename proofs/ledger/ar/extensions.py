@@ -162,6 +162,7 @@ claim.error(
     eq(REAL.laplacian(psi), -p * (p - 1) * psi),
     eq(REAL.laplacian(psi), -p * (p - 1) / Twin(2, 4) * psi),
     Algebra({p: (2, 3)}),
+    assume=[sp.Ne(x[1], x[2])],  # so that the witness is not where the metric is singular
     note="In the Fisher metric of a real process, whose constant is 1/4π, the eigenvalue of "
     "∏ (1 − ξᵢξⱼ) over i < j is half of that.",
 )
