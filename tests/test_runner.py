@@ -38,6 +38,7 @@ def source():
     claim("sizes", "", "", eq(sp.Sum(k, (k, 1, n)), n * (n + 1) / 2), Algebra({n: (1, 2, 3)}))
     claim("points", "", "", TRUE, Numeric())
     claim("undefined", "", "", eq(1 / x, 1 / x), Numeric(points=[{x: 1}, {x: 0}]))
+    claim("outside", "", "", TRUE, Numeric(points=[{x: sp.I}]))
     claim("cited", "", "", [], Cited("a reason"))
     claim("harmless twin", "", "", eq(x**2, Twin(x, -x) ** 2), Algebra())
     claim("twin crashes", "", "", eq(x, Twin(x, sp.floor(x))), Algebra())
@@ -71,6 +72,7 @@ def test_each_claim_gets_what_its_method_showed_and_the_rest_go_on():
         "harmless twin": "twin was not refuted",
         "twin crashes": "twin was not refuted",
         "undefined": "too rough",
+        "outside": "outside the claim's domain",
         "on false": "false is refuted",
     }.items():
         assert results[name].verdict == "undecided"

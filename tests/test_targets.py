@@ -83,6 +83,11 @@ def test_verdicts_and_claimed_precision():
     assert validate("conical_p", lambda *x: np.float32(conical(*x)), precision="float32", points=10)
 
 
+def test_without_ordinary_inputs_the_summary_speaks_of_the_regimes_only():
+    result = validate("conical_p", lambda t, x: 0, regimes=["near_one"], points=3, search=False)
+    assert "conical_p is wrong in near_one." in str(result)
+
+
 def test_a_narrowed_domain_is_reported():
     result = validate(
         "fisher_metric", lambda xi: 1 / (1 - np.outer(xi, xi)), real=True, size=2, points=5

@@ -11,7 +11,7 @@ import sympy as sp
 from beltrami.proofs.claim import Claim, Outcome, Verdict
 from beltrami.proofs.methods.algebra import Sizes, describe, each_size, explicit, refutation
 from beltrami.symbolic.balls import Balls
-from beltrami.symbolic.domain import variables
+from beltrami.symbolic.domain import domain_of, variables
 from beltrami.symbolic.quadrature import SIGMAS, Computed, Estimates
 from beltrami.symbolic.setting import Setting, truth
 from beltrami.symbolic.zero import Witness
@@ -86,7 +86,8 @@ class Numeric:
             return list(islice(setting.points(plain, simple=simple, edges=0), self.count))
         names = variables(plain, *setting.assume)
         points = [{x: sp.sympify(point[x], strict=True) for x in names} for point in self.points]
-        if not all(map(setting.admits, points)):
+        inside = (domain_of(x, setting.where).contains(z) for p in points for x, z in p.items())
+        if not (all(inside) and all(map(setting.admits, points))):
             raise ValueError("a listed point is outside the claim's domain")
         return [point for k, point in enumerate(points) if point not in points[:k]]
 

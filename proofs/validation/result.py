@@ -9,6 +9,7 @@ from statistics import median
 from typing import Any
 
 from beltrami.proofs.catalogue import Quantity
+from beltrami.proofs.catalogue.quantity import ORDINARY
 from beltrami.proofs.validation.score import LIMIT, Case
 from beltrami.proofs.validation.spelling import spell, spell_value
 from beltrami.proofs.validation.targets import Fault
@@ -124,6 +125,9 @@ class Validation:
             "inaccurate": f"right in formula, but inaccurate in {', '.join(self.failed)}",
             "wrong": "wrong",
         }[self.verdict]
+        # Only ordinary inputs tell a wrong formula from a right one that loses digits.
+        if self.failed and self.regimes[0].name != ORDINARY:
+            verdict = f"{self.verdict} in {', '.join(self.failed)}"
         lines += ["", f"{self.quantity.name} is {verdict}."]
         lines += [f"Diagnosis: it {self.diagnosis}."] * bool(self.diagnosis)
         lines += [f"Left out: {', '.join(self.left_out)}."] * bool(self.left_out)

@@ -180,7 +180,7 @@ claim(
     ],
     UP_TO_2,
 )
-power_rule = claim(
+claim(
     "laplacian-of-power",
     "(54)",
     "The Laplacian of a power, for any metric and any function",
