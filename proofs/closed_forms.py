@@ -1,5 +1,6 @@
 """The closed form of a catalogue quantity or of a model's, as an expression or as code."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,14 @@ from mpmath import mpf
 from beltrami.errors import BeltramiError, refusal, require_known
 
 LETTERS = {"roots": "xi", "other": "eta", "series": "z", "scale": "sigma", "lag": "h", "df": "N"}
+LETTERS |= {"poles": "xi", "zeros": "eta", "coefficients": "a", "reflections": "alpha"}
+# These formulas at least double in length with each size.
+SHORTER = {
+    "log_likelihood": 8,
+    "reflections_from_coefficients": 5,
+    "coefficients_from_reflections": 8,
+}
+SHORTER |= {"spherical_function": 4, "zonal_polynomial": 5}
 # A symbolic determinant of size 8 has 18,000 terms.
 MAX_SIZE, MAX_LENGTH = {1: 12, 2: 7}, 200
 
@@ -26,7 +35,9 @@ def _symbols(argument: Argument, size: int) -> Any:
             lambda i, j: sp.Symbol(f"{letter}_{min(i, j) + 1}{max(i, j) + 1}", real=True),
         )
     if argument.axes == 1:
-        return sp.symbols(f"{letter}_1:{size + 1}")
+        return sp.symbols(
+            f"{letter}_1:{size + 1}", **({"real": True} if argument.kind == "real" else {})
+        )
     if argument.kind == "integer":
         return sp.Symbol(letter, integer=True, nonnegative=True)
     return sp.Symbol(letter, real=True)
@@ -36,7 +47,7 @@ def _inputs(entry: Quantity, size: int, length: int | None, *, code: bool) -> li
     """Text leaves the optional arguments at their defaults. Code takes a scale as well."""
     wanted = [a for a in entry.arguments if not a.optional or (code and a.axes)]
     limit = MAX_SIZE[max(1, *(a.axes for a in wanted))] - 2 * any(a.optional for a in wanted)
-    limit = 8 if entry.name == "log_likelihood" else limit  # its length doubles with each root
+    limit = SHORTER.get(entry.name, limit)
     if not 1 <= size <= limit:
         raise refusal("size", f"must be from 1 to {limit} for {entry.name}", (), size)
     if length is not None and not (entry.name == "log_likelihood" and size <= length <= MAX_LENGTH):
@@ -46,25 +57,37 @@ def _inputs(entry: Quantity, size: int, length: int | None, *, code: bool) -> li
     return [
         Input(a.name, _symbols(a, (length or size + 1) if a.name == "series" else size))
         for a in wanted
+        if a.name != "partition"
     ]
 
 
-def derive(name: str, size: int = 2, *, to: str | None = None, length: int | None = None) -> Any:
+def derive(
+    name: str,
+    size: int = 2,
+    *,
+    to: str | None = None,
+    length: int | None = None,
+    partition: Sequence[int] | None = None,
+) -> Any:
     """A quantity in symbols, for order p or matrix size m equal to `size`.
 
     With `to`, it is text in that format, or a function with the quantity's own arguments. A series
     has `length` values, p + 1 by default. In a formula a lag is not negative; code takes any.
+    A zonal polynomial is derived for one `partition`, which is [2] by default.
 
     >>> derive("log_phi", 1)
     log(1 - Abs(xi_1)**2)
     """
     entry = quantity(name)
+    if partition is not None and name != "zonal_polynomial":
+        raise refusal("partition", "goes with zonal_polynomial")
+    fixed = [[2] if partition is None else partition] * (name == "zonal_polynomial")
 
     def program() -> Program:
         inputs = _inputs(entry, size, length, code=True)
         symbols = [x.symbols for x in inputs]
         steps, result = (
-            PROGRAMS[name](*symbols) if name in PROGRAMS else ([], entry.symbolic(*symbols))
+            PROGRAMS[name](*symbols) if name in PROGRAMS else ([], entry.symbolic(*fixed, *symbols))
         )
         real = isinstance(entry.reference(*next(entry.points(ORDINARY, 1)), digits=1), mpf)
         shapes = ", ".join(
@@ -78,7 +101,9 @@ def derive(name: str, size: int = 2, *, to: str | None = None, length: int | Non
         return Program(name, inputs, steps, result, comment, real)
 
     def formula() -> Any:
-        return entry.symbolic(*(x.symbols for x in _inputs(entry, size, length, code=False)))
+        return entry.symbolic(
+            *fixed, *(x.symbols for x in _inputs(entry, size, length, code=False))
+        )
 
     return formula() if to is None else render(formula, to, program)
 

@@ -1,3 +1,10 @@
+from .ar.coefficients import coefficients_from_reflections as coefficients_from_reflections
+from .ar.coefficients import coefficients_from_roots as coefficients_from_roots
+from .ar.coefficients import reflections_from_coefficients as reflections_from_coefficients
+from .ar.coefficients import roots_from_coefficients as roots_from_coefficients
+from .ar.coefficients import roots_from_reflections as roots_from_reflections
+from .ar.formulas import arma_fisher_metric as arma_fisher_metric
+from .ar.formulas import arma_spectral_density as arma_spectral_density
 from .ar.formulas import autocovariance as autocovariance
 from .ar.formulas import fisher_metric as fisher_metric
 from .ar.formulas import kl_divergence as kl_divergence
@@ -21,8 +28,16 @@ from .spd.formulas import conical_p as conical_p
 from .spd.formulas import helgason_eigenvalue as helgason_eigenvalue
 from .spd.formulas import log_multigamma as log_multigamma
 from .spd.formulas import log_wishart_transform as log_wishart_transform
+from .spd.formulas import plancherel_density as plancherel_density
 from .spd.formulas import power_function as power_function
 from .spd.formulas import spherical_function as spherical_function
 from .spd.formulas import wishart_logpdf as wishart_logpdf
+from .spd.integrals import helgason_transform as helgason_transform
+from .spd.integrals import inverse_helgason_transform as inverse_helgason_transform
+from .spd.integrals import inverse_mehler_fock_transform as inverse_mehler_fock_transform
+from .spd.integrals import mehler_fock_transform as mehler_fock_transform
+from .spd.zonal import partitions as partitions
+from .spd.zonal import zonal_coefficients as zonal_coefficients
+from .spd.zonal import zonal_polynomial as zonal_polynomial
 from .zero import closed_form as closed_form
 from .zero import zero_test as zero_test

@@ -58,8 +58,8 @@ def spectral(name: str, value: Any) -> list[Expr]:
     return s
 
 
-def definite(name: str, value: Any) -> sp.Matrix:
-    """The symmetric part of a matrix that is, or may be, positive definite."""
+def symmetric(name: str, value: Any) -> sp.Matrix:
+    """The symmetric part of a matrix that is symmetric but for rounding."""
     table = value.tolist() if isinstance(value, sp.MatrixBase) else value
     rows = [_entries(row) for row in _entries(table)]
     m = len(rows)
@@ -73,8 +73,13 @@ def definite(name: str, value: Any) -> sp.Matrix:
             excess = gap**2 - tolerance * abs(y[i, i] * y[j, j])
             close = gap == 0 or (excess.is_number and bool(excess <= 0))
             require(close, name, errors.SYMMETRIC, [i, j], y[i, j])
-    y = (y + y.T) / 2
-    for j in range(1, m + 1):
+    return (y + y.T) / 2
+
+
+def definite(name: str, value: Any) -> sp.Matrix:
+    """The symmetric part of a matrix that is, or may be, positive definite."""
+    y = symmetric(name, value)
+    for j in range(1, y.rows + 1):
         if not y[:j, :j].free_symbols:
             require(y[:j, :j].det().is_positive, name, errors.DEFINITE)
     return y

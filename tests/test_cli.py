@@ -80,7 +80,7 @@ def test_sympy_text_reads_back_as_the_same_formula(name):
     again = sp.parse_expr(printing.text(formula), {str(x): x for x in symbols})
     point = {x: sp.Rational(1, k + 2) for k, x in enumerate(symbols)}
     point |= {x: 3 for x in symbols if str(x) in ("N", "h", "y_11", "y_22", "s_2")}
-    difference = sp.Matrix([again - formula]).subs(point).evalf()
+    difference = (sp.Matrix([again]) - sp.Matrix([formula])).subs(point).evalf()
     assert difference.norm() < 1e-12
     assert printing.latex(formula)
     assert printing.unicode(formula)

@@ -86,16 +86,18 @@ def test_catalogue_exports_pass_validation(name, language, tmp_path):
     entry = CATALOGUE[name]
     size = 2 if name == "spherical_function" else 3
     length = 5 if name == "log_likelihood" else None
+    partition = [3, 1] if name == "zonal_polynomial" else None
     wanted = ("ordinary", "repeated_roots", "negative_lag", "critical_line", "left_half_plane")
     regimes = [r for r in (*wanted, "below_one", "near_one") if r in entry.regimes]
 
     def keep(*point):
-        return entry.of_size(size)(*point) and (not length or len(point[1]) == length)
+        fits = entry.of_size(size)(*point) and (not length or len(point[1]) == length)
+        return fits and (not partition or list(point[0]) == partition)
 
     points = [x for r in regimes for x in islice((x for x in entry.points(r, 1200) if keep(*x)), 6)]
-    code = derive(name, size, to=language, length=length)
-    values = iter(run(language, code, name, points, tmp_path))
-    shape = (size, size) if name == "fisher_metric" else ()
+    code = derive(name, size, to=language, length=length, partition=partition)
+    values = iter(run(language, code, name, [x[bool(partition) :] for x in points], tmp_path))
+    shape = entry.expected(points[0]).shape
     result = validate(
         name,
         lambda *_: next(values).reshape(shape),

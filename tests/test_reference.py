@@ -101,6 +101,8 @@ def test_a_thousand_digits(entry):
     got, formula = entry.reference(*point, digits=1000), getattr(symbolic, entry.name)(*point)
     if formula.is_Matrix:
         got, formula = got[0, got.cols - 1], formula[0, -1]
+    elif isinstance(got, list):
+        got, formula = got[0], formula[0]
     wide = mpmath.MPContext()
     wide.dps = 1100
     expected = wide.mpc(*(wide.mpf(str(x)) for x in formula.evalf(1030).as_real_imag()))

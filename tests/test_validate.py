@@ -2,6 +2,7 @@
 
 import ctypes.util
 import json
+from itertools import permutations
 from pathlib import Path
 
 import mpmath
@@ -9,6 +10,8 @@ import numpy as np
 import pytest
 from beltrami.proofs import CATALOGUE, validate
 from scipy import linalg, special, stats
+
+from beltrami import symbolic
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 
@@ -87,7 +90,46 @@ def spherical(s, y):
     return np.mean((v * (y @ v)).sum(0) ** s[0]) * np.linalg.det(y) ** s[1]
 
 
+def step_up(reflections):
+    a = np.ones(1)
+    for alpha in reflections:
+        a = np.append(a, 0) + alpha * np.append(0, a[::-1].conj())
+    return a[1:]
+
+
+def step_down(a):
+    if not len(a):
+        return []
+    return [*step_down((a[:-1] - a[-1] * a[-2::-1].conj()) / (1 - abs(a[-1]) ** 2)), a[-1]]
+
+
+def zonal(partition, y):
+    x, terms = np.linalg.eigvalsh(y), symbolic.zonal_coefficients(partition, len(y)).items()
+    powers = ((c, {*permutations(parts + (0,) * (len(y) - len(parts)))}) for parts, c in terms)
+    return sum(float(c) * np.prod(x**power) for c, orbit in powers for power in orbit)
+
+
+def plancherel(b):
+    m = len(b)
+    omega = np.prod(special.gamma(np.arange(1, m + 1) / 2)) / special.factorial(m)
+    return (
+        omega / (2 * np.pi) ** m / np.pi ** (m * (m + 1) / 4) / abs(c_function(1j * b - 0.5)) ** 2
+    )
+
+
+def signs(poles, zeros):
+    c = np.append(np.ones(len(poles)), -np.ones(len(zeros)))
+    return np.outer(c, c)
+
+
 TEXTBOOK = {
+    "arma_spectral_density": lambda a, b, w: spectrum(a, w) / (2 * np.pi * spectrum(b, w)),
+    "arma_fisher_metric": lambda a, b: signs(a, b) * metric(np.append(a, b)),
+    "coefficients_from_roots": lambda roots: np.poly(roots)[1:],
+    "coefficients_from_reflections": step_up,
+    "reflections_from_coefficients": step_down,
+    "zonal_polynomial": zonal,
+    "plancherel_density": plancherel,
     "fisher_metric": metric,
     "log_phi": log_phi,
     "log_jeffreys": lambda roots: log_prior(roots, 1),

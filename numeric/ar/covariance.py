@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from beltrami.numeric.ar.roots import gap, in_disc
 from beltrami.numeric.machine.batch import Array, compiled, kernel, run
-from beltrami.numeric.machine.inputs import finish, numbers, require
+from beltrami.numeric.machine.inputs import finish, numbers, require_each
 from beltrami.numeric.machine.twofold import Number, conj, exact, get, put, two_sum
 from numpy.typing import ArrayLike
 
@@ -130,8 +130,9 @@ def autocovariance(roots: ArrayLike, lag: ArrayLike) -> Any:
     [-0.6667  0.      0.6667]
     """
     xi, h = in_disc("roots", roots), numbers("lag", lag, float)
-    lags = h.array
-    require((lags == np.rint(lags)) & (np.abs(lags) <= errors.MAX_LAG), "lag", errors.INTEGER, lags)
+    require_each(
+        lambda k: (k % 1 == 0) & (abs(k) <= errors.MAX_LAG), "lag", errors.INTEGER, h.array
+    )
     return finish(run(_autocovariance, xi, h, dtype=complex), "autocovariance")
 
 

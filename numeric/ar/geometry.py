@@ -4,10 +4,10 @@ import math
 from typing import Any
 
 import numpy as np
-from beltrami.numeric.ar.roots import gap, in_disc, log_gaps
+from beltrami.numeric.ar.roots import NO_ZEROS, gap, in_disc, log_gaps
 from beltrami.numeric.machine.batch import OVERFLOW, Array, compiled, kernel, run
 from beltrami.numeric.machine.elementary import LOG_2, LOG_PI, log, split
-from beltrami.numeric.machine.inputs import finish, numbers, require
+from beltrami.numeric.machine.inputs import finish, numbers, require, require_each
 from beltrami.numeric.machine.twofold import Number, Twofold, abs2, exact, real, two_sum
 from numpy.typing import ArrayLike
 
@@ -15,13 +15,15 @@ from beltrami import errors
 
 
 @kernel
-def _metric(out: Array, at: Array, roots: Array) -> None:
+def _metric(out: Array, at: Array, poles: Array, zeros: Array) -> None:
+    p = poles.shape[1]
+    xi = np.empty(p + zeros.shape[1], np.complex128)
     for n in range(len(out)):
-        xi = roots[at[0, n]]
         for i in range(len(xi)):
+            xi[i] = poles[at[0, n], i] if i < p else zeros[at[1, n], i - p]
             for j in range(i + 1):
                 d = gap(xi[i], xi[j]).hi
-                scale = 1 / (d.real**2 + d.imag**2)
+                scale = (-1 if j < p <= i else 1) / (d.real**2 + d.imag**2)
                 out[n, j, i] = complex(d.real * scale, d.imag * scale)
                 out[n, i, j] = complex(d.real * scale, 0.0 - d.imag * scale)
 
@@ -34,7 +36,18 @@ def fisher_metric(roots: ArrayLike) -> Any:
            [0.9412+0.2353j, 1.3333+0.j    ]])
     """
     xi = in_disc("roots", roots)
-    return run(_metric, xi, dtype=complex, core=(xi.size, xi.size))
+    return run(_metric, xi, NO_ZEROS, dtype=complex, core=(xi.size, xi.size))
+
+
+def arma_fisher_metric(poles: ArrayLike, zeros: ArrayLike) -> Any:
+    """g[i, j] = cᵢcⱼ/(1 − ξᵢξ̄ⱼ) over the poles and then the zeros, with c = 1 and −1 for them.
+
+    >>> arma_fisher_metric([0.5], [0]).real.round(4)
+    array([[ 1.3333, -1.    ],
+           [-1.    ,  1.    ]])
+    """
+    xi, eta = in_disc("poles", poles), in_disc("zeros", zeros)
+    return run(_metric, xi, eta, dtype=complex, core=(xi.size + eta.size,) * 2)
 
 
 @kernel
@@ -56,7 +69,7 @@ def log_phi(roots: ArrayLike) -> Any:
 @compiled
 def _log_discriminant(xi: Array) -> Number:
     """log ∏_{i<j} |ξᵢ − ξⱼ|², or −∞ at a repeated root."""
-    product, exponent = exact(1.0), 0
+    product, exponent = exact(1.0), 0.0
     for i in range(len(xi)):
         for j in range(i):
             d = two_sum(xi[i], -xi[j])
@@ -68,7 +81,7 @@ def _log_discriminant(xi: Array) -> Number:
             if not 1e-100 < product.hi < 1e100:
                 product, shift = split(product)
                 exponent += shift
-    return log(product) + LOG_2 * float(exponent)
+    return log(product) + LOG_2 * exponent
 
 
 @kernel
@@ -92,7 +105,7 @@ def log_kappa_prior(roots: ArrayLike, kappa: ArrayLike, normalized: bool = False
     """
     xi, k = in_disc("roots", roots), numbers("kappa", kappa, float)
     if normalized:
-        require(k.array < 1, "kappa", errors.PROPER, k.array)
+        require_each(lambda kappa: kappa < 1, "kappa", errors.PROPER, k.array)
     out = run(_log_prior, xi, k, options=(bool(normalized),))
     require(out < np.inf, "log_kappa_prior", OVERFLOW)
     return out[()]

@@ -1,5 +1,6 @@
-"""The exact Gaussian likelihood of AR(p), as a sum of squares that does not cancel.
+"""The exact Gaussian likelihood of AR(p).
 
+Its exponent is a quadratic form in the coefficients, or, where that cancels, a sum of squares.
 With wₖ the series filtered by (1 − ξ₁L)…(1 − ξₖL), the innovations are w_p(t) for t > p. The
 first p values have a density of their own, whose exponent is Σₖ (1 − |ξₖ|²)|uₖ|², where uₖ is
 ∏_{j>k}(L − ξ̄ⱼ) wₖ₋₁ at time p. This is the Takenaka–Malmquist basis.
@@ -9,17 +10,20 @@ import math
 from typing import Any
 
 import numpy as np
+from beltrami.numeric.ar.coefficients import expand
 from beltrami.numeric.ar.roots import gap, in_disc, log_gaps
+from beltrami.numeric.ar.statistics import lag_products
 from beltrami.numeric.machine.batch import Array, compiled, kernel, run
 from beltrami.numeric.machine.elementary import LOG_PI, log, sqrt
 from beltrami.numeric.machine.inputs import finish, numbers, require
-from beltrami.numeric.machine.twofold import Number, abs2, conj, exact, get, put, real
+from beltrami.numeric.machine.twofold import Number, abs2, conj, exact, get, imag, put, real
 from numpy.typing import ArrayLike
 
 from beltrami import errors
 
 # How much of a vector's square length orthogonalising may cancel and still leave 14 digits.
 CANCELLATION = 1e-24
+WINDOW = 4096
 TOO_SHORT = (
     "cannot be computed in doubles: the series is shorter than the order, and the covariance "
     "is too ill-conditioned; beltrami.numeric.reference can compute it"
@@ -50,16 +54,43 @@ def _norm2(w: Array) -> Number:
     return total
 
 
+@compiled
+def _filtered_squares(xi: Array, z: Array) -> Number:
+    """z*Σ⁻¹z, in windows that overlap by p values."""
+    p, total = len(xi), exact(0.0)
+    for start in range(0, max(len(z) - p, 1), WINDOW):
+        part = z[start : start + p + WINDOW]
+        w = np.zeros((len(part), 2), np.complex128)
+        for t in range(len(part)):
+            w[t, 0] = part[t]
+        _whiten(xi, w)
+        total += _norm2(w[p if start else 0 :])
+    return total
+
+
 @kernel
 def _likelihood(out: Array, at: Array, roots: Array, series: Array) -> None:
-    length = series.shape[1]
-    w = np.empty((length, 2), np.complex128)
+    p, length, row = roots.shape[1], series.shape[1], -1
+    a, d = np.empty((p + 1, 2), np.complex128), np.empty(((p + 1) ** 2, 2), np.complex128)
     for n in range(len(out)):
-        xi = roots[at[0, n]]
-        for t in range(length):
-            put(w, t, exact(series[at[1, n], t]))
-        _whiten(xi, w)
-        out[n] = (log_gaps(xi) - LOG_PI * float(length) - _norm2(w)).hi
+        xi, z = roots[at[0, n]], series[at[1, n]]
+        if at[1, n] != row:
+            row = at[1, n]
+            lag_products(z, d)
+        expand(xi, a)
+        squares, reach = exact(0.0), 1.0
+        for j in range(p + 1):
+            below = exact(0j)
+            for k in range(j):
+                below += get(a, k) * get(d, j * (p + 1) + k)
+            squares += abs2(get(a, j)) * real(get(d, j * (p + 2)))
+            squares += (real(get(a, j)) * real(below) + imag(get(a, j)) * imag(below)) * 2.0
+        for root in xi:
+            reach *= 1 + math.sqrt(root.real**2 + root.imag**2)
+        # Σ āⱼaₖDⱼₖ reads the series once for all roots, but it cancels near the circle.
+        if not 1e-16 * math.sqrt(length) * reach**2 * d[0, 0].real < max(squares.hi, 1):
+            squares = _filtered_squares(xi, z)
+        out[n] = (log_gaps(xi) - LOG_PI * float(length) - squares).hi
 
 
 @kernel

@@ -3,7 +3,7 @@
 import numpy as np
 from beltrami.numeric.machine.batch import Argument, Array, compiled, kernel
 from beltrami.numeric.machine.elementary import LOG_2, log, split
-from beltrami.numeric.machine.inputs import numbers
+from beltrami.numeric.machine.inputs import require_each, shaped
 from beltrami.numeric.machine.twofold import (
     Number,
     abs2,
@@ -16,6 +16,8 @@ from beltrami.numeric.machine.twofold import (
 from numpy.typing import ArrayLike
 
 from beltrami import errors
+
+NO_ZEROS = Argument("zeros", np.zeros((1, 0), complex), (), complex)
 
 
 @compiled
@@ -30,27 +32,33 @@ def gap(xi: complex, eta: complex) -> Number:
 def _first_outside(roots: Array) -> int:
     for k in range(len(roots)):
         size = roots[k].real ** 2 + roots[k].imag ** 2
-        if size > 0.99 and not (size < 2 and gap(roots[k], roots[k]).hi.real > 0):
+        if not size <= 0.99 and not (size < 2 and gap(roots[k], roots[k]).hi.real > 0):
             return k
     return -1
 
 
 def in_disc(name: str, value: ArrayLike) -> Argument:
     """Vectors of roots, each strictly inside the unit circle."""
-    roots = numbers(name, value, complex, axes=1)
+    roots = shaped(name, value, complex, axes=1)
     errors.require_order(name, roots.size)
-    bad = _first_outside(roots.rows.reshape(-1))
-    if bad >= 0:
-        index = np.unravel_index(bad, roots.array.shape)
-        shown = roots.array[index] if roots.is_complex else roots.array[index].real
-        raise errors.refusal(name, errors.IN_DISC, [int(k) for k in index], shown)
+    for start, rows in roots.blocks():
+        if (bad := _first_outside(rows.reshape(-1))) >= 0:
+            require_each(np.isfinite, name, errors.FINITE, roots.array)
+            index = np.unravel_index(start * roots.size + bad, roots.array.shape)
+            raise errors.refusal(name, errors.IN_DISC, [int(k) for k in index], roots.array[index])
     return roots
+
+
+def inside(z: Array) -> Array:
+    """Points of the closed disc, with those that rounding has put on the circle moved in."""
+    edge = 1 - 2.0**-51
+    return np.asarray(z * (edge / np.maximum(np.abs(z), edge)))
 
 
 @compiled
 def log_gaps(xi: Array) -> Number:
     """log φ = log ∏ᵢⱼ (1 − ξᵢξ̄ⱼ), with the binary exponent carried apart."""
-    product, exponent = exact(1.0), 0
+    product, exponent = exact(1.0), 0.0
     for i in range(len(xi)):
         for j in range(i + 1):
             factor = gap(xi[i], xi[j])
@@ -58,4 +66,4 @@ def log_gaps(xi: Array) -> Number:
             if not 1e-100 < product.hi < 1e100:
                 product, shift = split(product)
                 exponent += shift
-    return log(product) + LOG_2 * float(exponent)
+    return log(product) + LOG_2 * exponent

@@ -5,7 +5,8 @@ import math
 from decimal import Decimal, localcontext
 
 import numpy as np
-from beltrami.numeric.machine.batch import compiled
+from beltrami.numeric.machine.batch import compiled, in_place, inlined
+from beltrami.numeric.machine.lanes import exponent, if_less, mantissa, nearest, take
 from beltrami.numeric.machine.twofold import (
     Number,
     Twofold,
@@ -42,24 +43,25 @@ with localcontext(prec=50):
         _x, _y = _x * _cos - _y * _sin, _x * _sin + _y * _cos
 
 
-@compiled
-def split(x: Number) -> tuple[Number, int]:
-    """(m, e) with x = m·2^e and 1/2 ≤ m < 1."""
-    mantissa, exponent = math.frexp(x.hi)
-    return Twofold(mantissa, math.ldexp(x.lo, -exponent)), int(exponent)
+@inlined
+def split(x: Number) -> tuple[Number, Number]:
+    """(m, e) with x = m·2^e and 1/2 ≤ m < 1, for x > 0. Anything else gives NaN."""
+    lift = if_less(x.hi, 1e-290, 2.0**200, 1.0)  # out of the subnormal numbers
+    hi = if_less(0.0, x.hi, x.hi * lift, math.nan)
+    scale = mantissa(hi) / hi
+    return Twofold(hi * scale, x.lo * lift * scale), exponent(hi) - exponent(lift) + 1
 
 
-@compiled
+@in_place
 def log(x: Number) -> Number:
     """log x for x > 0, as log c + 2 artanh((x − c)/(x + c)) with c from a table."""
-    m, exponent = split(x)
-    if not 0.5 <= m.hi < 1:
-        return Twofold(math.nan, math.nan)
-    k = int(m.hi * STEPS + 0.5)
+    m, e = split(x)
+    k = if_less(0.0, m.hi, nearest(m.hi * STEPS), STEPS)
     u = (m - k / STEPS) / (m + k / STEPS)
     v = u * u
     series = 1.0 + v * (_THIRD + v.hi * (1 / 5 + v.hi * (1 / 7 + v.hi / 9)))
-    return LOG_2 * float(exponent) + get(_LOGS, k - STEPS // 2) + (u + u) * series
+    log_c = Twofold(take(_LOGS, 2 * k - STEPS), take(_LOGS, 2 * k - STEPS + 1))
+    return LOG_2 * e + log_c + (u + u) * series
 
 
 @compiled
@@ -85,7 +87,8 @@ def complex_log(z: Number) -> Number:
 @compiled
 def exp(z: Number) -> complex:
     """exp z rounded to a complex double. A large phase costs no accuracy."""
-    return complex(cmath.exp(z.hi) * cmath.exp(z.lo))
+    rest = 1 + z.lo if abs(z.lo.real) + abs(z.lo.imag) < 1e-9 else cmath.exp(z.lo)
+    return complex(cmath.exp(z.hi) * rest)
 
 
 @compiled

@@ -4,15 +4,21 @@ import cmath
 import math
 
 import numpy as np
-from beltrami.numeric.machine.batch import compiled
+from beltrami.numeric.machine.batch import compiled, inlined
 from beltrami.numeric.machine.elementary import LOG_2, LOG_PI, PI, complex_log
 from beltrami.numeric.machine.twofold import Number, exact
+from beltrami.numeric.machine.waves import Complex, complex_root, over
 
 LARGE = 10.0
 _BERNOULLI = (1 / 6, -1 / 30, 1 / 42, -1 / 30, 5 / 66, -691 / 2730, 7 / 6, -3617 / 510, 43867 / 798)
 _STIRLING = np.array([b / (2 * k * (2 * k - 1)) for k, b in enumerate(_BERNOULLI, 1)])
-# Stirling's series at z less the one at z + ½, since B_2k(½) = (2^(1−2k) − 1) B_2k.
-_HALF_STEP = _STIRLING * (2 - 2.0 ** (1 - 2 * np.arange(1, len(_STIRLING) + 1)))
+# Γ(w + ¾)/Γ(w + ¼) = √w·exp(−Σ E₂ₖ/(k·4^(2k+1) w^(2k))), with Euler's numbers E.
+_EULER = (-1, 5, -61, 1385, -50521, 2702765, -199360981, 19391512145)
+_QUARTERS = np.ones(len(_EULER) + 1)
+for _n in range(1, len(_QUARTERS)):
+    _terms = (_EULER[k - 1] / 4 ** (2 * k + 1) * _QUARTERS[_n - k] for k in range(1, _n + 1))
+    _QUARTERS[_n] = -sum(_terms) / _n
+SHIFT = 8
 
 
 @compiled
@@ -39,6 +45,20 @@ def log_gamma(z: Number) -> Number:
     return value if rising.hi == 1 else value - complex_log(rising) - PI * (2j * turns)
 
 
+@inlined
+def half_step(z: Number) -> Number:
+    """Γ(z + ½)/Γ(z), for a `Complex` with Re z ≥ 0 and |z| < 1e17."""
+    above, below = z, z + 0.5
+    for k in range(1, SHIFT):
+        above, below = above * (z + k), below * (z + (k + 0.5))
+    w = z + (SHIFT - 0.25)
+    step = over(1.0, w * w)
+    series: Number = Complex(step.real * _QUARTERS[-1], step.imag * _QUARTERS[-1])
+    for k in range(len(_QUARTERS) - 2, 0, -1):
+        series = (series + _QUARTERS[k]) * step
+    return above * over(1.0, below) * complex_root(w) * (series + 1.0)
+
+
 @compiled
 def half_step_ratio(z: Number) -> complex:
     """Γ(z)/Γ(z + ½) in the whole plane, and NaN at its poles."""
@@ -50,7 +70,7 @@ def half_step_ratio(z: Number) -> complex:
         if halves % 2 == 0 and tangent == 0:
             return complex(math.nan, math.nan)
         w, factor = 0.5 - w, 1 / tangent if halves % 2 == 0 else -tangent
-    above, below = 1 + 0j, 1 + 0j
-    while abs(w) < LARGE:
-        above, below, w = above * (w + 0.5), below * w, w + 1
-    return factor * above / below * cmath.exp(_odd_series(_HALF_STEP, w)) / cmath.sqrt(w)
+    if abs(w.real) + abs(w.imag) > 1e17:
+        return factor / cmath.sqrt(w)
+    rise = half_step(Complex(w.real, w.imag))
+    return factor / complex(rise.real, rise.imag)

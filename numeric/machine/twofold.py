@@ -9,11 +9,12 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from beltrami.numeric.machine.batch import Array, compiled
+from beltrami.numeric.machine.batch import Array, compiled, inlined
+from beltrami.numeric.machine.lanes import WIDTH, fma, load, store
 from numba import types
-from numba.extending import intrinsic, overload
+from numba.extending import overload
 
-# A double, a complex double or a Twofold. The operators exist in compiled code only.
+# A double, a complex double, lanes or a Twofold of these, whose operators exist in kernels only.
 Number = Any
 
 
@@ -27,19 +28,12 @@ def constant(value: Decimal) -> Number:
     return Twofold(hi, float(value - Decimal(hi)))
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def fma(_: Any, a: Any, b: Any, c: Any) -> Any:
-    """a·b + c with one rounding."""
-    signature = types.float64(types.float64, types.float64, types.float64)
-    return signature, lambda context, builder, signature, args: builder.fma(*args)
-
-
 @compiled
 def exact(a: Number) -> Number:
     return Twofold(a, 0.0 * a)
 
 
-@compiled
+@inlined
 def two_sum(a: Number, b: Number) -> Number:
     """a + b, exactly."""
     s = a + b
@@ -47,13 +41,13 @@ def two_sum(a: Number, b: Number) -> Number:
     return Twofold(s, (a - (s - part)) + (b - part))
 
 
-@compiled
+@inlined
 def two_product(a: float, b: float) -> Number:
     """a·b, exactly."""
     return Twofold(a * b, fma(a, b, -(a * b)))
 
 
-@compiled
+@inlined
 def _complex_product(a: Number, b: Number) -> Number:
     p, q = two_product(a.real, b.real), two_product(a.real, b.imag)
     r, s = two_product(-a.imag, b.imag), two_product(a.imag, b.real)
@@ -61,13 +55,13 @@ def _complex_product(a: Number, b: Number) -> Number:
     return Twofold(total.hi, total.lo + complex(p.lo + r.lo, q.lo + s.lo))
 
 
-@compiled
+@inlined
 def _add(a: Number, b: Number) -> Number:
     s = two_sum(a.hi, b.hi)
     return two_sum(s.hi, s.lo + (a.lo + b.lo))
 
 
-@compiled
+@inlined
 def _subtract(a: Number, b: Number) -> Number:
     return _add(a, Twofold(-b.hi, -b.lo))
 
@@ -75,14 +69,14 @@ def _subtract(a: Number, b: Number) -> Number:
 def _field(product: Callable[..., Number]) -> dict[Any, Callable[..., Number]]:
     """The four operations, from the product of two doubles."""
 
-    @compiled
+    @inlined
     def multiply(a: Number, b: Number) -> Number:
         p = product(a.hi, b.hi)
         lo = p.lo + (a.hi * b.lo + a.lo * b.hi)
         hi = p.hi + lo
         return Twofold(hi, lo - (hi - p.hi))
 
-    @compiled
+    @inlined
     def divide(a: Number, b: Number) -> Number:
         q = a.hi / b.hi
         return two_sum(q, _subtract(a, multiply(b, exact(q))).hi / b.hi)
@@ -94,7 +88,7 @@ def _field(product: Callable[..., Number]) -> dict[Any, Callable[..., Number]]:
 _OPERATIONS = {False: _field(two_product), True: _field(_complex_product)}
 # By (is a Twofold, is wanted complex): the conversion of an operand.
 _LIFT: dict[tuple[bool, bool], Callable[[Number], Number]] = {
-    (False, False): compiled(lambda a: Twofold(float(a), 0.0)),
+    (False, False): compiled(lambda a: Twofold(1.0 * a, 0.0)),
     (False, True): compiled(lambda a: Twofold(complex(a), 0j)),
     (True, False): compiled(lambda a: a),
     (True, True): compiled(lambda a: Twofold(complex(a.hi), complex(a.lo))),
@@ -113,7 +107,7 @@ def _overload(symbol: Any, in_place: Any) -> None:
         return lambda a, b: operation(left(a), right(b))
 
     for spelling in (symbol, in_place):
-        overload(spelling, strict=False)(choose)
+        overload(spelling, strict=False, jit_options={"forceinline": True})(choose)
 
 
 _overload(operator.add, operator.iadd)
@@ -156,3 +150,15 @@ def get(array: Array, k: int) -> Number:
 @compiled
 def put(array: Array, k: int, value: Number) -> None:
     array[k, 0], array[k, 1] = value.hi, value.lo
+
+
+@inlined
+def get_lanes(array: Array, k: int) -> Number:
+    """Entry k of an array of shape (n, 2, WIDTH), which holds n twofold numbers in each lane."""
+    return Twofold(load(array, 2 * k * WIDTH), load(array, (2 * k + 1) * WIDTH))
+
+
+@inlined
+def put_lanes(array: Array, k: int, value: Number) -> None:
+    store(array, 2 * k * WIDTH, value.hi)
+    store(array, (2 * k + 1) * WIDTH, value.lo)

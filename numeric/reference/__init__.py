@@ -7,6 +7,8 @@ them with `mpmath.nstr(value, digits)`. A float is read as its exact binary valu
 """
 
 from beltrami.numeric.reference.ar import (
+    arma_fisher_metric,
+    arma_spectral_density,
     autocovariance,
     fisher_metric,
     kl_divergence,
@@ -17,6 +19,13 @@ from beltrami.numeric.reference.ar import (
     risk_gain,
     spectral_density,
 )
+from beltrami.numeric.reference.coefficients import (
+    coefficients_from_reflections,
+    coefficients_from_roots,
+    reflections_from_coefficients,
+    roots_from_coefficients,
+    roots_from_reflections,
+)
 from beltrami.numeric.reference.exact import Gaussian
 from beltrami.numeric.reference.spd import (
     c_function,
@@ -24,18 +33,29 @@ from beltrami.numeric.reference.spd import (
     helgason_eigenvalue,
     log_multigamma,
     log_wishart_transform,
+    plancherel_density,
     power_function,
     spherical_function,
     wishart_logpdf,
 )
+from beltrami.numeric.reference.transforms import (
+    inverse_mehler_fock_transform,
+    mehler_fock_transform,
+)
+from beltrami.numeric.reference.zonal import zonal_polynomial
 
 __all__ = [
     "Gaussian",
+    "arma_fisher_metric",
+    "arma_spectral_density",
     "autocovariance",
     "c_function",
+    "coefficients_from_reflections",
+    "coefficients_from_roots",
     "conical_p",
     "fisher_metric",
     "helgason_eigenvalue",
+    "inverse_mehler_fock_transform",
     "kl_divergence",
     "log_jeffreys",
     "log_kappa_prior",
@@ -43,9 +63,15 @@ __all__ = [
     "log_multigamma",
     "log_phi",
     "log_wishart_transform",
+    "mehler_fock_transform",
+    "plancherel_density",
     "power_function",
+    "reflections_from_coefficients",
     "risk_gain",
+    "roots_from_coefficients",
+    "roots_from_reflections",
     "spectral_density",
     "spherical_function",
     "wishart_logpdf",
+    "zonal_polynomial",
 ]

@@ -2,13 +2,14 @@
 
 import math
 from collections import Counter
-from itertools import combinations
+from itertools import combinations, product
 from typing import Any
 
 import mpmath
 from beltrami.numeric.reference import exact
 from beltrami.numeric.reference.certify import DIGITS, certify, certify_all
-from beltrami.numeric.reference.exact import ONE, ZERO, Gaussian
+from beltrami.numeric.reference.coefficients import expanded
+from beltrami.numeric.reference.exact import ONE, Gaussian
 from flint import acb, acb_mat, acb_poly, arb
 
 from beltrami import errors
@@ -24,10 +25,23 @@ def fisher_metric(roots: Any, *, digits: int = DIGITS) -> Any:
     >>> mpmath.nstr(fisher_metric([0.5])[0, 0].real, 25)
     '1.333333333333333333333333'
     """
-    xi = exact.in_disc("roots", roots)
-    metric = mpmath.matrix(len(xi))
-    for k, entry in enumerate(certify_all(lambda: [1 / gap for gap in _gaps(xi)], digits)):
-        metric[divmod(k, len(xi))] = entry
+    return arma_fisher_metric(exact.in_disc("roots", roots), [], digits=digits)
+
+
+def arma_fisher_metric(poles: Any, zeros: Any, *, digits: int = DIGITS) -> Any:
+    """g[i, j] = cᵢcⱼ/(1 − ξᵢξ̄ⱼ) over the poles and then the zeros, with c = 1 and −1 for them.
+
+    >>> print(arma_fisher_metric([0.5], [0])[0, 1].real)
+    -1.0
+    """
+    xi, eta = exact.in_disc("poles", poles), exact.in_disc("zeros", zeros)
+    c, metric = [1] * len(xi) + [-1] * len(eta), mpmath.matrix(len(xi + eta))
+
+    def formula() -> list[acb]:
+        return [a * b / gap for (a, b), gap in zip(product(c, c), _gaps(xi + eta), strict=True)]
+
+    for k, entry in enumerate(certify_all(formula, digits)):
+        metric[divmod(k, len(c))] = entry
     return metric
 
 
@@ -101,21 +115,23 @@ def spectral_density(roots: Any, omega: Any, *, digits: int = DIGITS) -> Any:
     >>> mpmath.nstr(spectral_density([0.5], 0), 20)  # 2/π
     '0.63661977236758134308'
     """
-    xi, w = exact.in_disc("roots", roots), exact.real("omega", omega)
+    return arma_spectral_density(exact.in_disc("roots", roots), [], omega, digits=digits)
 
-    def formula() -> arb:
+
+def arma_spectral_density(poles: Any, zeros: Any, omega: Any, *, digits: int = DIGITS) -> Any:
+    """S(ω) = ∏ |1 − ηⱼe^(−iω)|² / (2π ∏ |1 − ξᵢe^(−iω)|²), for innovations of variance 1.
+
+    >>> mpmath.nstr(arma_spectral_density([0.5], [0.5], 1), 20)  # 1/2π
+    '0.15915494309189533577'
+    """
+    xi, eta = exact.in_disc("poles", poles), exact.in_disc("zeros", zeros)
+    w = exact.real("omega", omega)
+
+    def gain(roots: list[Gaussian]) -> arb:
         z = acb(0, -arb(w)).exp()
-        return 1 / math.prod((abs(1 - root.ball() * z) ** 2 for root in xi), start=2 * arb.pi())
+        return math.prod((abs(1 - root.ball() * z) ** 2 for root in roots), start=arb(1))
 
-    return certify(formula, digits)
-
-
-def _coefficients(xi: list[Gaussian]) -> list[Gaussian]:
-    """a₀ = 1, a₁, …, a_p in ∏ (1 − ξᵢL) = Σ aₖLᵏ."""
-    a = [ONE]
-    for root in xi:
-        a = [this - root * last for this, last in zip([*a, ZERO], [ZERO, *a], strict=True)]
-    return a
+    return certify(lambda: gain(eta) / (2 * arb.pi() * gain(xi)), digits)
 
 
 def _covariances(a: list[acb], count: int) -> list[acb]:
@@ -147,7 +163,7 @@ def autocovariance(roots: Any, lag: Any, *, digits: int = DIGITS) -> Any:
     >>> mpmath.nstr(autocovariance([0.5j], 1), 20)
     '(0.0 + 0.66666666666666666667j)'
     """
-    coefficients, h = _coefficients(exact.in_disc("roots", roots)), exact.real("lag", lag)
+    coefficients, h = expanded(exact.in_disc("roots", roots)), exact.real("lag", lag)
     if h.denominator != 1 or abs(h) > errors.MAX_LAG:
         raise errors.refusal("lag", errors.INTEGER, (), lag)
 
@@ -176,7 +192,7 @@ def kl_divergence(roots: Any, other: Any, *, digits: int = DIGITS) -> Any:
     xi, eta = exact.in_disc("roots", roots), exact.in_disc("other", other)
     # Common roots cancel in S₁/S₂, and equal spectra then give exactly 0.
     poles, zeros = (Counter(z for z in side if z.abs2()) for side in (xi, eta))
-    a, b = (_coefficients(list(side.elements())) for side in (poles - zeros, zeros - poles))
+    a, b = (expanded(list(side.elements())) for side in (poles - zeros, zeros - poles))
 
     def formula() -> arb:
         gamma, weights = _covariances([c.ball() for c in a], len(b)), [c.ball() for c in b]
@@ -196,7 +212,7 @@ def log_likelihood(roots: Any, series: Any, *, digits: int = DIGITS) -> Any:
     >>> mpmath.nstr(log_likelihood([0.5], [1, 0.5 + 1j]), 20)
     '-4.3271418441505812757'
     """
-    coefficients = _coefficients(exact.in_disc("roots", roots))
+    coefficients = expanded(exact.in_disc("roots", roots))
     values = exact.vector("series", series)
     if not values:
         raise errors.refusal("series", "must not be empty")

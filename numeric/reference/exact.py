@@ -115,8 +115,8 @@ def spectral(name: str, value: Any) -> list[Gaussian]:
     return vector(name, value)
 
 
-def definite(name: str, value: Any) -> tuple[fmpq_mat, list[fmpq]]:
-    """The symmetric part of a positive definite matrix, and its leading minors."""
+def symmetric(name: str, value: Any) -> fmpq_mat:
+    """The symmetric part of a matrix that is symmetric but for rounding."""
     rows = [_entries(row) for row in _entries(value)]
     m = len(rows)
     errors.require_order(name, m, least=1)
@@ -128,8 +128,13 @@ def definite(name: str, value: Any) -> tuple[fmpq_mat, list[fmpq]]:
         for j in range(i + 1, m):
             if (y[i, j] - y[j, i]) ** 2 > tolerance * abs(y[i, i] * y[j, j]):
                 raise errors.refusal(name, errors.SYMMETRIC, [i, j], Gaussian(y[i, j]))
-    y = (y + y.transpose()) / 2
-    table = y.tolist()
+    return (y + y.transpose()) / 2
+
+
+def definite(name: str, value: Any) -> tuple[fmpq_mat, list[fmpq]]:
+    """The symmetric part of a positive definite matrix, and its leading minors."""
+    y = symmetric(name, value)
+    table, m = y.tolist(), y.nrows()
     minors = [fmpq_mat([row[:j] for row in table[:j]]).det() for j in range(1, m + 1)]
     if min(minors) <= 0:
         raise errors.refusal(name, errors.DEFINITE)

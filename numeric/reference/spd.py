@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Callable
-from itertools import accumulate
+from itertools import accumulate, combinations
 from typing import Any
 
 from beltrami.numeric.reference import exact
 from beltrami.numeric.reference.certify import DIGITS, certify
 from beltrami.numeric.reference.exact import ZERO, Gaussian
+from beltrami.numeric.reference.spherical import spherical
 from flint import acb, arb, fmpq, fmpq_mat
 
 from beltrami import errors
@@ -23,6 +24,11 @@ def _certify_at(s: list[Gaussian], formula: Callable[[], acb], digits: int) -> A
 def _tails(s: list[Gaussian]) -> list[Gaussian]:
     """sⱼ + … + s_m, for each j."""
     return list(accumulate(s[::-1]))[::-1]
+
+
+def _shifted(s: list[Gaussian]) -> list[Gaussian]:
+    """rⱼ = sⱼ + … + s_m + (m − 2j + 1)/4, for each j."""
+    return [t + Gaussian(fmpq(len(s) - 2 * j + 1, 4)) for j, t in enumerate(_tails(s), 1)]
 
 
 def power_function(s: Any, y: Any, *, digits: int = DIGITS) -> Any:
@@ -45,7 +51,7 @@ def helgason_eigenvalue(s: Any, *, digits: int = DIGITS) -> Any:
     """
     exponents = exact.spectral("s", s)
     m = len(exponents)
-    r = [t + Gaussian(fmpq(m - 2 * j + 1, 4)) for j, t in enumerate(_tails(exponents), 1)]
+    r = _shifted(exponents)
     value = Gaussian(fmpq(m * (m * m - 1), 48)) - sum((z * z for z in r), ZERO)
     return _certify_at(exponents, value.ball, digits)
 
@@ -150,6 +156,28 @@ def c_function(s: Any, *, digits: int = DIGITS) -> Any:
     )
 
 
+def plancherel_density(b: Any, *, digits: int = DIGITS) -> Any:
+    """The density of d*s = ω_m |c_m(s)|⁻² ds against db, at s = −ρ + ib.
+
+    >>> print(plancherel_density([3]))  # 1/2π
+    0.159154943091895
+    """
+    heights = [exact.real("b", z, [k]) for k, z in enumerate(exact.spectral("b", b))]
+    m = len(heights)
+
+    def formula() -> arb:
+        omega = math.prod(arb(j * HALF).gamma() / j for j in range(1, m + 1)) / (2 * arb.pi()) ** m
+        density = omega / arb.pi() ** fmpq(m * (m + 1), 4)
+        for i, j in combinations(range(m), 2):
+            z, offset = acb(0, sum(heights[i:j])), arb((j - i) * HALF)
+            density *= (
+                abs((z + HALF).gamma() * z.rgamma()) * offset.gamma() / (offset + HALF).gamma()
+            ) ** 2
+        return density
+
+    return certify(formula, digits)
+
+
 def _legendre(degree: Gaussian, x: arb) -> acb:
     """₂F₁(−ν, ν + 1; 1; (1 − x)/2). Its limiting cases need to know which sums are integers."""
     nu, twice = degree.ball(), degree.real * 2
@@ -170,7 +198,7 @@ def conical_p(t: Any, x: Any, *, digits: int = DIGITS) -> Any:
 
 
 def spherical_function(s: Any, y: Any, *, digits: int = DIGITS) -> Any:
-    """h_s(y), the mean of p_s(k′yk) over orthogonal k, for m = 1 and 2.
+    """h_s(y), the mean of p_s(k′yk) over orthogonal k, for m ≤ 4.
 
     For m = 2 that mean is Laplace's integral, and h_s = |y|^(s₁/2 + s₂) P_s₁(tr y / (2√|y|)).
 
@@ -181,8 +209,13 @@ def spherical_function(s: Any, y: Any, *, digits: int = DIGITS) -> Any:
     errors.require_same_size("s", len(exponents), "y", len(minors))
     if len(minors) == 1:
         return power_function(s, y, digits=digits)
-    if len(minors) > 2:
+    if len(minors) > errors.MAX_SPHERICAL:
         raise errors.refusal("y", errors.SMALL_SPHERICAL)
+    if len(minors) > 2:
+        r = _shifted(exponents)
+        return _certify_at(
+            exponents, lambda: spherical([z.ball() for z in r], matrix, digits), digits
+        )
     (s1, s2), determinant = exponents, minors[1]
     cosh2 = (matrix[0, 0] + matrix[1, 1]) ** 2 / (4 * determinant)
 

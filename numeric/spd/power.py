@@ -1,14 +1,20 @@
 """The power function and its eigenvalue."""
 
-import math
 from typing import Any
 
-import numpy as np
 from beltrami.numeric.machine.batch import Array, kernel, run
 from beltrami.numeric.machine.elementary import exp, log
 from beltrami.numeric.machine.inputs import finish
-from beltrami.numeric.machine.twofold import exact, get
-from beltrami.numeric.spd.matrices import factor, require_definite, spectral, symmetric
+from beltrami.numeric.machine.lanes import WIDTH
+from beltrami.numeric.machine.twofold import cartesian, exact, get_lanes, put_lanes
+from beltrami.numeric.spd.matrices import (
+    factored,
+    lane,
+    require_definite,
+    spectral,
+    square,
+    workspace,
+)
 from numpy.typing import ArrayLike
 
 from beltrami import errors
@@ -17,15 +23,20 @@ from beltrami import errors
 @kernel
 def _power(out: Array, at: Array, s: Array, y: Array) -> None:
     m = s.shape[1]
-    ldl = np.empty((m * m, 2))
+    symmetric, ldl = workspace(m), workspace(m)
     for n in range(len(out)):
-        out[n] = math.nan
-        if factor(y[at[1, n]], ldl):
-            log_minor, exponent = exact(0.0), exact(0j)
-            for j in range(m):
-                log_minor += log(get(ldl, j * m + j))
-                exponent += log_minor * s[at[0, n], j]
-            out[n] = exp(exponent)
+        if n % WIDTH == 0:
+            factored(y, at[1], n, symmetric, ldl)
+            log_minor = log(get_lanes(ldl, 0))
+            put_lanes(ldl, 0, log_minor)
+            for j in range(1, m):
+                log_minor += log(get_lanes(ldl, j * m + j))
+                put_lanes(ldl, j * m + j, log_minor)
+        x = phase = exact(0.0)
+        for j in range(m):
+            x += lane(ldl, j * m + j, n) * s[at[0, n], j].real
+            phase += lane(ldl, j * m + j, n) * s[at[0, n], j].imag
+        out[n] = exp(cartesian(x, phase))
 
 
 def power_function(s: ArrayLike, y: ArrayLike) -> Any:
@@ -34,11 +45,11 @@ def power_function(s: ArrayLike, y: ArrayLike) -> Any:
     >>> print(power_function([1, 2], [[2, 1], [1, 2]]).round(12))
     18.0
     """
-    exponents, matrices = spectral("s", s), symmetric("y", y)
+    exponents, matrices = spectral("s", s), square("y", y)
     errors.require_same_size("s", exponents.size, "y", matrices.size)
-    out = run(_power, exponents, matrices, dtype=complex)
+    out = run(_power, exponents, matrices, dtype=complex, real=not exponents.is_complex)
     require_definite(out, matrices)
-    return finish(out, "power_function", real=not exponents.is_complex)
+    return finish(out, "power_function")
 
 
 @kernel
@@ -62,5 +73,5 @@ def helgason_eigenvalue(s: ArrayLike) -> Any:
     0.125
     """
     exponents = spectral("s", s)
-    out = run(_eigenvalue, exponents, dtype=complex)
-    return finish(out, "helgason_eigenvalue", real=not exponents.is_complex)
+    out = run(_eigenvalue, exponents, dtype=complex, real=not exponents.is_complex)
+    return finish(out, "helgason_eigenvalue")

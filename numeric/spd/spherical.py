@@ -1,55 +1,45 @@
-"""Spherical functions, and Harish-Chandra's c-function, which gives their size at infinity."""
+"""Spherical functions: to full accuracy up to m = 4, and estimated for any size."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from beltrami.numeric.machine.batch import Array, kernel, run
+from beltrami.numeric.machine.batch import Array, broadcast, kernel, run
 from beltrami.numeric.machine.elementary import LOG_2, exp, log, sqrt
-from beltrami.numeric.machine.gamma import half_step_ratio
-from beltrami.numeric.machine.inputs import finish, numbers, require
-from beltrami.numeric.machine.twofold import exact, get, two_sum
-from beltrami.numeric.spd.legendre import circular, hyperbolic
-from beltrami.numeric.spd.matrices import factor, require_definite, spectral, symmetric
+from beltrami.numeric.machine.inputs import finish, require, whole
+from beltrami.numeric.machine.lanes import WIDTH
+from beltrami.numeric.machine.twofold import exact, two_sum
+from beltrami.numeric.spd.eigenvalues import diagonalise
+from beltrami.numeric.spd.legendre import hyperbolic
+from beltrami.numeric.spd.matrices import (
+    factored,
+    lane,
+    require_definite,
+    spectral,
+    square,
+    workspace,
+)
+from beltrami.numeric.spd.opdam import opdam_mean, symmetric_group
 from beltrami.numeric.spd.power import power_function
 from numpy.typing import ArrayLike
 
 from beltrami import errors
 
-
-@kernel
-def _conical(out: Array, at: Array, ts: Array, xs: Array) -> None:
-    for n in range(len(out)):
-        t, x = abs(ts[at[0, n]]), xs[at[1, n]]
-        if x < 1:
-            out[n] = circular(t, x)
-            continue
-        if x < 1e100:
-            u = log(x + sqrt(two_sum(x, -1.0) * two_sum(x, 1.0)))
-        else:
-            u = log(exact(x)) + LOG_2
-        out[n] = 1.0 if x == 1 else hyperbolic(exact(1j * t), u, exact(0j)).real
-
-
-def conical_p(t: ArrayLike, x: ArrayLike) -> Any:
-    """The Legendre function P of degree −½ + it, ₂F₁(½ − it, ½ + it; 1; (1 − x)/2), for x > −1.
-
-    >>> print(conical_p([0, 20], [2, 1 + 1e-8]).round(12))
-    [0.9012863 0.999998 ]
-    """
-    degree, point = numbers("t", t, float), numbers("x", x, float)
-    require(point.array > -1, "x", errors.ABOVE_MINUS_ONE, point.array)
-    require(np.abs(degree.array) <= 1e12, "t", "must be within ±1e+12", degree.array)
-    return finish(run(_conical, degree, point), "conical_p")
+# The work is proportional to the phase, which is the spread of s times log(condition number).
+MAX_PHASE = 1e5
+TOO_FAST = f"oscillates too fast: |s| log(condition number) must be below {MAX_PHASE:.0e} for m > 2"
+FEW_DRAWS = "rests on under 100 of its draws, too few for an error bar: take more draws"
 
 
 @kernel
-def _spherical(out: Array, at: Array, s: Array, ys: Array) -> None:
-    ldl = np.empty((4, 2))
+def _legendre(out: Array, at: Array, s: Array, ys: Array) -> None:
+    symmetric, ldl = workspace(2), workspace(2)
     for n in range(len(out)):
+        if n % WIDTH == 0:
+            factored(ys, at[1], n, symmetric, ldl)
+        first, second, slope = lane(ldl, 0, n), lane(ldl, 3, n), lane(ldl, 2, n)
         out[n] = math.nan
-        if factor(ys[at[1, n]], ldl):
-            first, second, slope = get(ldl, 0), get(ldl, 3), get(ldl, 2)
+        if second.hi > 0:
             # With y scaled to determinant 1, its larger eigenvalue is e^u.
             a = sqrt(first) / sqrt(second)
             b, d = slope * a, slope * a * slope + 1.0 / a
@@ -62,52 +52,101 @@ def _spherical(out: Array, at: Array, s: Array, ys: Array) -> None:
             out[n] = hyperbolic(mu, u, log_factor) if u.hi > 0 else exp(log_factor)
 
 
+@kernel
+def _opdam(out: Array, at: Array, s: Array, ys: Array, group: tuple[Array, Array, Array]) -> None:
+    m = s.shape[1]
+    y, ldl, kappa, c = workspace(m), workspace(m), np.empty(m, np.complex128), np.empty(m)
+    for n in range(len(out)):
+        if n % WIDTH == 0:
+            factored(ys, at[1], n, y, ldl)
+            diagonalise(y, m)
+        least, log_det = lane(y, 0, n), exact(0.0)
+        for j in range(m):
+            log_det += log(lane(ldl, j * m + j, n))
+            least = lane(y, j * m + j, n) if (lane(y, j * m + j, n) - least).hi < 0 else least
+        # h is homogeneous, and a power of the determinant comes out, which centres κ on zero.
+        tail = degree = exact(0j)
+        for j in range(m):
+            tail += s[at[0, n], m - 1 - j]
+            degree += tail
+        power, tail = degree / float(m), exact(0j)
+        for j in range(m):
+            tail += s[at[0, n], m - 1 - j]
+            kappa[j], c[j] = (tail - power).hi, ((lane(y, j * m + j, n) - least) / least).hi
+        out[n] = math.nan
+        phase = np.abs(kappa).max() * math.log1p(c.max())
+        if least.hi > 0 and math.isfinite(log_det.hi) and phase < MAX_PHASE:
+            mean, exponent = opdam_mean(kappa, c, group)
+            half = exp((log_det * power + LOG_2 * float(exponent)) * 0.5)
+            out[n] = half * mean * half
+
+
 def spherical_function(s: ArrayLike, y: ArrayLike) -> Any:
-    """h_s(y), the mean of p_s(k′yk) over orthogonal k, for m = 1 and 2. It is real for real s.
+    """h_s(y), the mean of p_s(k′yk) over orthogonal k, for m ≤ 4. It is real for real s.
 
     For m = 2 it is |y|^(s₁/2 + s₂) P_s₁(tr y / (2√|y|)), with P the Legendre function.
 
-    >>> print(spherical_function([1, 0], [[3, 1], [1, 2]]).round(12))
-    2.5
+    >>> print(spherical_function([1, 0, 0], np.diag([1, 2, 6])).round(12))  # tr y/3
+    3.0
     """
-    exponents, matrices = spectral("s", s), symmetric("y", y)
-    errors.require_same_size("s", exponents.size, "y", matrices.size)
-    if matrices.size == 1:
+    exponents, matrices = spectral("s", s), square("y", y)
+    m, real = matrices.size, not exponents.is_complex
+    errors.require_same_size("s", exponents.size, "y", m)
+    if m == 1:
         return power_function(s, y)
-    if matrices.size > 2:
+    if m > errors.MAX_SPHERICAL:
         raise errors.refusal("y", errors.SMALL_SPHERICAL)
-    out = run(_spherical, exponents, matrices, dtype=complex)
+    if m == 2:
+        out = run(_legendre, exponents, matrices, dtype=complex, real=real, block=4096)
+    else:
+        group = (symmetric_group(m),)
+        out = run(_opdam, exponents, matrices, dtype=complex, options=group, real=real, block=256)
     require_definite(out, matrices)
-    return finish(out, "spherical_function", real=not exponents.is_complex)
+    return finish(
+        out, "spherical_function", nan=None if m == 2 else ("spherical_function", TOO_FAST)
+    )
 
 
-@kernel
-def _c_function(out: Array, at: Array, s: Array) -> None:
-    m = s.shape[1]
-    at_zero = np.empty(m, np.complex128)
-    for k in range(m):
-        at_zero[k] = half_step_ratio(exact(complex((k + 1) / 2)))
-    for n in range(len(out)):
-        product, exponent = 1 + 0j, 0
-        for i in range(m - 1):
-            z = exact(0j)
-            for j in range(i, m - 1):
-                z = z + s[at[0, n], j] + 0.5
-                product *= half_step_ratio(z) / at_zero[j - i]
-                shift = math.frexp(abs(product))[1] if abs(product) > 1e-300 else 0
-                product, exponent = product * math.ldexp(1.0, -shift), exponent + shift
-        out[n] = complex(math.ldexp(product.real, exponent), math.ldexp(product.imag, exponent))
+class Estimate(NamedTuple):
+    value: Any
+    standard_error: Any
 
 
-def c_function(s: ArrayLike) -> Any:
-    """c_m(s) = ∏ B(½, sᵢ + … + sⱼ + (j − i + 1)/2) / B(½, (j − i + 1)/2) over 1 ≤ i ≤ j < m.
+def estimate_spherical_function(
+    s: ArrayLike, y: ArrayLike, rng: np.random.Generator, draws: int = 100_000
+) -> Estimate:
+    """h_s(y) for any m, as the mean of p_s(k′yk) over random orthogonal k, with its standard error.
 
-    It is continued to all s but its poles, and does not depend on s_m.
+    Where a few draws carry the mean, that error would be too small, and the call is refused.
 
-    >>> print(c_function([0.5, 0]).round(12))  # 2/π
-    0.636619772368
+    >>> y = np.diag([1, 2, 3, 4, 5])
+    >>> h, error = estimate_spherical_function([1, 0, 0, 0, 0], y, np.random.default_rng(0))
+    >>> bool(abs(h - 3) < 3 * error < 0.01)
+    True
     """
-    exponents = spectral("s", s)
-    out = run(_c_function, exponents, dtype=complex)
-    require(~np.isnan(out), "s", errors.C_POLE)
-    return finish(out, "c_function", real=not exponents.is_complex)
+    exponents, matrices = spectral("s", s), square("y", y)
+    m, draws = matrices.size, whole("draws", draws, 1000, 10**9)
+    errors.require_same_size("s", exponents.size, "y", m)
+    require_definite(None, matrices)
+    batch = broadcast(exponents, matrices)
+    root = np.linalg.cholesky((matrices.array + matrices.array.mT) / 2).mT[..., None, :, :]
+    tails = np.cumsum(exponents.array[..., ::-1], axis=-1)[..., None, ::-1]
+    # Values are taken relative to |y|^(mean of the tails), so that their powers stay in range.
+    logs = 2 * np.log(root.diagonal(axis1=-2, axis2=-1)).mean(-1, keepdims=True)
+    step, sums = max(1, 10**6 // (math.prod(batch) * m * m + 1)), np.zeros((4, *batch), complex)
+    with np.errstate(all="ignore"):
+        for start in range(0, draws, step):
+            k = np.linalg.qr(rng.normal(size=(min(step, draws - start), m, m))).Q
+            pivots = np.diagonal(np.linalg.qr(root @ k, "r"), 0, -2, -1) ** 2
+            values = np.exp(((np.log(pivots) - logs) * tails).sum(-1))
+            if start == 0:
+                centre = values[..., :1]
+            terms = [values - centre, abs(values - centre) ** 2, abs(values) ** 2, abs(values) ** 4]
+            sums += np.sum(terms, axis=-1)
+        mean, scale = sums[0] / draws, np.exp(logs * tails.sum(-1, keepdims=True))[..., 0, 0]
+        error = np.sqrt(np.maximum(sums[1].real / draws - abs(mean) ** 2, 0) / (draws - 1))
+        # The effective number of draws behind the variance.
+        require(sums[2].real ** 2 / sums[3].real > 100, "the estimate", FEW_DRAWS)
+        value = (mean + centre[..., 0]) * scale
+    value = np.asarray(value if exponents.is_complex else value.real)
+    return Estimate(finish(value, "the estimate"), (error * abs(scale) + 1e-14 * abs(value))[()])

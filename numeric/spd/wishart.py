@@ -4,12 +4,28 @@ import math
 from typing import Any
 
 import numpy as np
-from beltrami.numeric.machine.batch import Argument, Array, compiled, kernel, run
-from beltrami.numeric.machine.elementary import LOG_2, LOG_PI, log
+from beltrami.numeric.machine.batch import Argument, Array, compiled, in_place, kernel, run
+from beltrami.numeric.machine.elementary import LOG_2, LOG_PI
 from beltrami.numeric.machine.gamma import log_gamma
-from beltrami.numeric.machine.inputs import finish, numbers, require
-from beltrami.numeric.machine.twofold import Number, conj, exact, get, put, real
-from beltrami.numeric.spd.matrices import factor, require_definite, spectral, symmetric
+from beltrami.numeric.machine.inputs import finish, numbers, require_each
+from beltrami.numeric.machine.lanes import WIDTH, load, store
+from beltrami.numeric.machine.twofold import (
+    Number,
+    Twofold,
+    conj,
+    exact,
+    get_lanes,
+    put_lanes,
+    real,
+)
+from beltrami.numeric.spd.matrices import (
+    factored,
+    log_det,
+    require_definite,
+    spectral,
+    square,
+    workspace,
+)
 from numpy.typing import ArrayLike
 
 from beltrami import errors
@@ -53,15 +69,14 @@ def log_multigamma(s: ArrayLike) -> Any:
     1.596312591139
     """
     exponents = spectral("s", s)
-    out = run(_multigamma, exponents, dtype=complex)
-    require(~np.isnan(out), "s", errors.MULTIGAMMA)
-    return finish(out, "log_multigamma", real=not exponents.is_complex)
+    out = run(_multigamma, exponents, dtype=complex, real=not exponents.is_complex)
+    return finish(out, "log_multigamma", nan=("s", errors.MULTIGAMMA))
 
 
 def _degrees(df: ArrayLike, m: int) -> Argument:
     degrees = numbers("df", df, float)
-    require(degrees.array > m - 1, "df", errors.degrees_rule(m), degrees.array)
-    require(degrees.array <= MAX_DF, "df", f"must be at most {MAX_DF:.0e}", degrees.array)
+    require_each(lambda df: df > m - 1, "df", errors.degrees_rule(m), degrees.array)
+    require_each(lambda df: df <= MAX_DF, "df", f"must be at most {MAX_DF:.0e}", degrees.array)
     return degrees
 
 
@@ -85,56 +100,49 @@ def log_wishart_transform(s: ArrayLike, df: ArrayLike) -> Any:
     4.0
     """
     exponents = spectral("s", s)
-    out = run(_transform, exponents, _degrees(df, exponents.size), dtype=complex)
-    require(~np.isnan(out), "s", errors.TRANSFORM)
-    return finish(out, "log_wishart_transform", real=not exponents.is_complex)
+    degrees = _degrees(df, exponents.size)
+    out = run(_transform, exponents, degrees, dtype=complex, real=not exponents.is_complex)
+    return finish(out, "log_wishart_transform", nan=("s", errors.TRANSFORM))
 
 
-@compiled
-def _log_det(ldl: Array, m: int) -> Number:
-    product, total = exact(1.0), exact(0.0)
-    for j in range(m):
-        pivot = get(ldl, j * m + j)
-        if 1e-200 < product.hi * pivot.hi < 1e200:
-            product *= pivot
-        else:
-            total += log(pivot)
-    return total + log(product)
-
-
-@compiled
-def _trace(scale: Array, y: Array, m: int, column: Array) -> Number:
-    """tr(Σ⁻¹y) from the two factorisations, as a sum of squares."""
-    total = exact(0.0)
-    for j in range(m):
-        for i in range(j, m):
-            entry = get(y, i * m + j) if i > j else exact(1.0)
-            for k in range(j, i):
-                entry -= get(scale, i * m + k) * get(column, k)
-            put(column, i, entry)
-            total += entry * get(y, j * m + j) / get(scale, i * m + i) * entry
-    return total
+@in_place
+def _invert(ldl: Array, m: int, inverse: Array) -> None:
+    """The lower triangle of (L D L′)⁻¹, from its last row up, by Σ⁻¹L = (D L′)⁻¹."""
+    for j in range(m - 1, -1, -1):
+        for i in range(m - 1, j - 1, -1):
+            entry = (1.0 if i == j else 0.0) / get_lanes(ldl, j * m + j)
+            for k in range(j + 1, m):
+                entry -= get_lanes(inverse, max(i, k) * m + min(i, k)) * get_lanes(ldl, k * m + j)
+            put_lanes(inverse, i * m + j, entry)
 
 
 @kernel
 def _logpdf(out: Array, at: Array, y: Array, dfs: Array, scales: Array, offset: float) -> None:
-    m = y.shape[1]
-    ldl, scale, column = np.empty((m * m, 2)), np.empty((m * m, 2)), np.empty((m, 2))
-    df, row, definite = math.nan, -1, False
-    log_mass = log_scale = exact(0.0)
+    m, rows = y.shape[1], at[0]
+    symmetric, ldl, inverse = workspace(m), workspace(m), workspace(m)
+    degrees, log_mass, log_scale = np.zeros(WIDTH), workspace(1), workspace(1)
+    df, mass, values = math.nan, exact(0.0), np.empty(len(out) + WIDTH)
+    for start in range(0, len(out), WIDTH):
+        count = min(WIDTH, len(out) - start)
+        for k in range(count if start == 0 or len(dfs) > 1 else 0):
+            if dfs[at[1, start + k]] != df:
+                df = dfs[at[1, start + k]]
+                mass = _log_mass(m, df)
+            degrees[k], log_mass[0, 0, k], log_mass[0, 1, k] = df, mass.hi, mass.lo
+        if start == 0 or len(scales) > 1:
+            factored(scales, at[2], start, symmetric, ldl)
+            put_lanes(log_scale, 0, log_det(ldl, m))
+            _invert(ldl, m, inverse)
+        factored(y, rows, start, symmetric, ldl)
+        log_y = log_det(ldl, m)
+        twice = (log_y - get_lanes(log_scale, 0)) * load(degrees, 0) - log_y * offset
+        for i in range(m):
+            for j in range(i + 1):  # less tr(Σ⁻¹y)
+                term = get_lanes(inverse, i * m + j) * get_lanes(symmetric, i * m + j)
+                twice -= term if i == j else Twofold(2 * term.hi, 2 * term.lo)
+        store(values, start, (twice * 0.5 - get_lanes(log_mass, 0)).hi)
     for n in range(len(out)):
-        if dfs[at[1, n]] != df:
-            df = dfs[at[1, n]]
-            log_mass = _log_mass(m, df)
-        if at[2, n] != row:
-            row = at[2, n]
-            definite = factor(scales[row], scale)
-            log_scale = _log_det(scale, m)
-        out[n] = math.nan
-        if definite and factor(y[at[0, n]], ldl):
-            log_y = _log_det(ldl, m)
-            twice = (log_y - log_scale) * df - log_y * offset - _trace(scale, ldl, m, column)
-            out[n] = (twice * 0.5 - log_mass).hi
+        out[n] = values[n]
 
 
 def wishart_logpdf(
@@ -149,9 +157,9 @@ def wishart_logpdf(
     -5.2241714275
     """
     errors.require_known("measure", measure, errors.MEASURES)
-    matrices = symmetric("y", y)
+    matrices = square("y", y)
     m = matrices.size
-    scales = Argument("scale", np.eye(m)[None], ()) if scale is None else symmetric("scale", scale)
+    scales = Argument("scale", np.eye(m)[None], ()) if scale is None else square("scale", scale)
     errors.require_same_size("scale", scales.size, "y", m)
     offset = m + 1.0 if measure == "lebesgue" else 0.0
     out = run(_logpdf, matrices, _degrees(df, m), scales, options=(offset,))

@@ -110,6 +110,44 @@ def _divergence_budget(size: float, roots: Any, other: Any) -> float:
     return float(1e-13 * size + 1e-28 * apart**2 * _variance(roots))
 
 
+def _reflections(rng: Generator, gap: float) -> Any:
+    """Reflection coefficients, of which one is `gap` from the circle."""
+    alpha = _disc(rng, radius=0.7)
+    alpha[0] *= (1 - gap) / abs(alpha[0])
+    return rng.permutation(alpha)
+
+
+REFLECTIONS: dict[str, Sampler] = {
+    ORDINARY: lambda rng: (_disc(rng),),
+    "real": lambda rng: (_disc(rng).real,),
+    "near_circle": lambda rng: (_reflections(rng, log_uniform(rng, 1e-9, 1e-3)),),
+    "order_20": lambda rng: (_disc(rng, 20, 0.7),),
+}
+
+
+def _stationary(draw: Sampler) -> Sampler:
+    def sample(rng: Generator) -> tuple[Any, ...]:
+        a = np.ones(1)
+        for alpha in draw(rng)[0]:
+            a = np.append(a, 0) + alpha * np.append(0, a[::-1].conj())
+        return (a[1:],)
+
+    return sample
+
+
+def _zeros(rng: Generator, poles: Any) -> Any:
+    return _disc(rng) if np.iscomplexobj(poles) else _disc(rng).real
+
+
+def _largest_coefficient(roots: Any) -> float:
+    return float(np.prod(1 + np.abs(roots)))
+
+
+COEFFICIENTS = Budget(
+    "1e-13·|value| + 1e-29·∏(1 + |xᵢ|), over the entries of the argument",
+    lambda size, x: 1e-13 * size + 1e-29 * _largest_coefficient(x),
+)
+_ARMA = Argument("poles", "complex", axes=1), Argument("zeros", "complex", axes=1)
 _ROOTS, _KAPPA = Argument("roots", "complex", axes=1), Argument("kappa", "real")
 
 QUANTITIES = (
@@ -189,8 +227,7 @@ QUANTITIES = (
         "(3)",
         "the mean of S₁/S₂ − 1 − log(S₁/S₂) over the circle, where S₁ has roots",
         (_ROOTS, Argument("other", "complex", axes=1)),
-        _regimes(lambda rng, roots: _disc(rng) if np.iscomplexobj(roots) else _disc(rng).real)
-        | {"nearly_equal": _nearly_equal},
+        _regimes(_zeros) | {"nearly_equal": _nearly_equal},
         Budget(
             "1e-13·value + 1e-28·γ(0)·d², with d the Hausdorff distance of the two sets of roots",
             _divergence_budget,
@@ -205,5 +242,49 @@ QUANTITIES = (
         (_ROOTS, _KAPPA),
         _regimes(_kappa),
         amplitude=lambda roots, kappa: abs(1 - kappa) * len(roots) * (len(roots) + 1),
+    ),
+    Quantity(
+        "arma_spectral_density",
+        "ar",
+        "(23), with zeros",
+        "∏ |1 − ηⱼe^(−iω)|²/(2π ∏ |1 − ξᵢe^(−iω)|²), for innovations of variance 1",
+        (*_ARMA, Argument("omega", "real")),
+        _regimes(_zeros, _frequency),
+    ),
+    Quantity(
+        "arma_fisher_metric",
+        "ar",
+        "(25), with zeros",
+        "g[i, j] = cᵢcⱼ/(1 − ξᵢξ̄ⱼ) over the poles and then the zeros, with c = 1 and −1 for them",
+        _ARMA,
+        _regimes(_zeros),
+    ),
+    Quantity(
+        "coefficients_from_roots",
+        "ar",
+        "Section III",
+        "a₁ … a_p in ∏ (1 − ξᵢL) = 1 + Σ aₖLᵏ",
+        (_ROOTS,),
+        _regimes(),
+        COEFFICIENTS,
+    ),
+    Quantity(
+        "coefficients_from_reflections",
+        "ar",
+        "Section III",
+        "a₁ … a_p by the steps aⱼ ← aⱼ + αₖ conj a_(k−j), aₖ = αₖ",
+        (Argument("reflections", "complex", axes=1),),
+        REFLECTIONS,
+        COEFFICIENTS,
+    ),
+    Quantity(
+        "reflections_from_coefficients",
+        "ar",
+        "Section III",
+        "α₁ … α_p, which are minus the partial autocorrelations",
+        (Argument("coefficients", "complex", axes=1),),
+        {name: _stationary(draw) for name, draw in REFLECTIONS.items()},
+        Budget("1e-14", lambda size, _: 0 * size + 1e-14),
+        lambda *_: 1.0,
     ),
 )

@@ -16,6 +16,8 @@ Sampler = Callable[[np.random.Generator], Point]
 Scale = Callable[..., Any]
 
 ORDINARY, HIGH_ORDER = "ordinary", "order_50"
+# Where the reference takes up to seconds a point. These regimes get a fortieth of the points.
+COSTLY = (HIGH_ORDER, "size_3", "size_3_close", "size_3_ill_conditioned", "size_4")
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,11 @@ class Argument:
     kind: Literal["complex", "real", "integer", "flag", "word"]
     axes: int = 0
     optional: bool = False
+
+    @property
+    def sized(self) -> bool:
+        """Whether its length is the order p or the matrix size m."""
+        return self.axes > 0 and self.name not in ("series", "partition")
 
 
 @dataclass(frozen=True)
@@ -75,14 +82,14 @@ class Quantity:
 
     def points(self, regime: str, count: int, seed: int = 0) -> Iterator[Point]:
         """Seeded inputs from one regime. A longer run begins with the shorter one's points."""
-        if regime == HIGH_ORDER:  # where the reference takes up to a second a point
+        if regime in COSTLY:
             count = -(-count // 40)
         rng = np.random.default_rng([seed, zlib.crc32(f"{self.name}/{regime}".encode())])
         return (self.regimes[regime](rng) for _ in range(count))
 
     def of_size(self, size: int) -> Callable[..., bool]:
-        """A test that each vector and matrix of a point, but for a series, has this size."""
-        sized = [k for k, a in enumerate(self.arguments) if a.axes and a.name != "series"]
+        """A test that each vector and matrix of a point that sets the order has this size."""
+        sized = [k for k, a in enumerate(self.arguments) if a.sized]
         return lambda *point: all(len(point[k]) == size for k in sized if k < len(point))
 
     @property

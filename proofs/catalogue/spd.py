@@ -105,6 +105,42 @@ def _spherical_envelope(s: Any, y: Any) -> float:
     return reference("spherical_function", np.real(s), y).real
 
 
+def _larger(m: int, condition: float, close: bool = False) -> Sampler:
+    """On the critical line or off it, and with two eigenvalues that are equal or nearly so."""
+
+    def sample(rng: Generator) -> Point:
+        s = _critical(rng, m, 5) + rng.uniform(-1.5, 1.5, m) * rng.integers(2)
+        y = _matrix(rng, m, condition)
+        if close:
+            a, k = np.linalg.eigh(y)
+            a[1] = a[rng.choice([0, -1])] * (1 + rng.choice([0, 1e-12, 1e-8, 1e-4]))
+            y = k * a @ k.T
+        return s, (y + y.T) / 2
+
+    return sample
+
+
+def _spherical_budget(size: float, s: Any, y: Any) -> float:
+    envelope = _spherical_envelope(s, y)
+    return 1e-13 * size + 2e-15 * envelope if len(s) < 3 else 1e-12 * envelope
+
+
+def _zonal(degree: int, largest: int, condition: float = 30, signs: bool = False) -> Sampler:
+    def sample(rng: Generator) -> Point:
+        m = int(rng.integers(1, largest + 1))
+        parts = rng.multinomial(rng.integers(degree // 3 + 1, degree + 1), rng.dirichlet([1] * m))
+        y = _matrix(rng, m, condition)
+        return np.sort(parts[parts > 0])[::-1], y - signs * rng.random() * np.trace(y) * np.eye(m)
+
+    return sample
+
+
+def _zonal_envelope(partition: Any, y: Any) -> float:
+    """C at the moduli of the eigenvalues, where these are not all positive."""
+    a = np.linalg.eigvalsh(y)
+    return reference("zonal_polynomial", partition, np.diag(abs(a))).real if a[0] < 0 else 0.0
+
+
 _S, _Y = Argument("s", "complex", axes=1), Argument("y", "real", axes=2)
 _DF = Argument("df", "real")
 
@@ -204,13 +240,49 @@ QUANTITIES = (
         "spherical_function",
         "wishart",
         "(6)",
-        "the mean of p_s(k′yk) over orthogonal k, for m = 1 and 2",
+        "the mean of p_s(k′yk) over orthogonal k, for m ≤ 4",
         (_S, _Y),
-        _with_matrices(1, 2, 2, 2),
+        _with_matrices(1, 2, 2, 2)
+        | {
+            "size_3": _larger(3, 30),
+            "size_3_close": _larger(3, 30, close=True),
+            "size_3_ill_conditioned": _larger(3, 1e8),
+            "size_4": _larger(4, 1e3),
+        },
         Budget(
-            "1e-13·|value| + 2e-15·h(Re s), which bounds the oscillation",
-            lambda size, s, y: 1e-13 * size + 2e-15 * _spherical_envelope(s, y),
+            "1e-13·|value| + 2e-15·h(Re s) for m ≤ 2, and 1e-12·h(Re s) beyond", _spherical_budget
         ),
         _spherical_envelope,
+    ),
+    Quantity(
+        "zonal_polynomial",
+        "wishart",
+        "Section 3.1",
+        "C_κ(y) at a symmetric matrix; those of degree k sum to (tr y)^k",
+        (Argument("partition", "integer", axes=1), _Y),
+        {
+            ORDINARY: _zonal(6, 4),
+            "high_degree": _zonal(60, 3),
+            "large_matrix": _zonal(12, 10),
+            "ill_conditioned": _zonal(10, 4, 1e12),
+            "indefinite": _zonal(8, 4, signs=True),
+        },
+        Budget(
+            "1e-13·C at the moduli of the eigenvalues",
+            lambda size, *point: 1e-13 * max(size, _zonal_envelope(*point)),
+        ),
+        _zonal_envelope,
+    ),
+    Quantity(
+        "plancherel_density",
+        "wishart",
+        "(10)",
+        "ω_m |c_m(s)|⁻², the density of d*s against db at s = −ρ + ib",
+        (Argument("b", "real", axes=1),),
+        {
+            ORDINARY: lambda rng: (rng.uniform(-10, 10, rng.integers(1, 5)),),
+            "near_a_wall": lambda rng: (np.array([1, log_uniform(rng, 1e-15, 1e-3) - 1, 0]),),
+            "size_10": lambda rng: (rng.uniform(-10, 10, 10),),
+        },
     ),
 )

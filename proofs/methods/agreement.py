@@ -51,7 +51,7 @@ def _symbolic_rows(name: str, deep: bool) -> list[Row]:
     def rows() -> Iterator[Row]:
         for point in entry.points(ORDINARY, 30 if deep else 4):
             formula, digits = entry.symbolic(*point), entry.reference(*point, digits=40)
-            pairs = zip(formula, digits, strict=True) if formula.is_Matrix else [(formula, digits)]
+            pairs = zip(formula, digits, strict=True) if entry.result_axes else [(formula, digits)]
             for exact, number in pairs:
                 expected = acb(number.real, number.imag)
                 yield (

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-from beltrami.proofs.catalogue.quantity import HIGH_ORDER, Point, Quantity
+from beltrami.proofs.catalogue.quantity import COSTLY, Point, Quantity
 from beltrami.proofs.validation.score import Case
 
 from beltrami.errors import BeltramiError, require_known
@@ -76,7 +76,7 @@ class Scope:
             return list(self.entry.points(regime, count, seed))
         wanted = sum(1 for _ in self.entry.points(regime, count, seed))
         drawn = self.entry.points(
-            regime, count * (1 if regime == HIGH_ORDER else 200 if self.keep else 30), seed
+            regime, count * (1 if regime in COSTLY else 200 if self.keep else 30), seed
         )
         return list(islice(filter(None, map(self.fitted, drawn)), wanted))
 
@@ -86,9 +86,10 @@ def neighbours(cases: Sequence[Case], scope: Scope, rng: np.random.Generator) ->
     worst = max(cases, key=lambda case: case.score).point
     alike = [c.point for c in cases if list(map(np.shape, c.point)) == list(map(np.shape, worst))]
     for _ in range(NEIGHBOURS * (len(alike) > 1)):
-        pairs = zip(worst, alike[rng.integers(len(alike))], strict=True)
+        triples = zip(scope.entry.arguments, worst, alike[rng.integers(len(alike))], strict=False)
         moved = (
-            a if isinstance(a, int) else a + 10 ** rng.uniform(-3, 0) * (b - a) for a, b in pairs
+            a if argument.kind == "integer" else a + 10 ** rng.uniform(-3, 0) * (b - a)
+            for argument, a, b in triples
         )
         if point := scope.fitted(tuple(moved)):
             yield point

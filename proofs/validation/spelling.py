@@ -125,10 +125,11 @@ def as_point(entry: Quantity, values: Mapping[str, Any]) -> Point:
             continue
         array = np.array(values[argument.name], complex, ndmin=argument.axes)
         array = array if array.imag.any() else array.real
-        whole = (
-            argument.kind == "integer" and array.ndim == 0 and array.item() == array.real.round()
-        )
-        point.append(int(array) if whole else array if array.ndim else array.item())
+        if argument.kind == "integer" and np.all(
+            (array == array.real.round()) & (abs(array) < 1e18)
+        ):
+            array = array.astype(int)
+        point.append(array if array.ndim else array.item())
     return tuple(point)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from beltrami.proofs.catalogue import Quantity, quantity
-from beltrami.proofs.catalogue.quantity import HIGH_ORDER, ORDINARY, Point
+from beltrami.proofs.catalogue.quantity import COSTLY, ORDINARY, Point
 from beltrami.proofs.validation.command import Command
 from beltrami.proofs.validation.diagnosis import diagnose
 from beltrami.proofs.validation.result import Regime, Validation
@@ -111,7 +111,7 @@ def validate(
         for done, regime in enumerate(names, 1):
             if cases := test(scope.points(regime, points, seed)):
                 for _ in range(
-                    ROUNDS * (search and regime != HIGH_ORDER and all(c.passed for c in cases))
+                    ROUNDS * (search and regime not in COSTLY and all(c.passed for c in cases))
                 ):
                     cases += test(list(neighbours(cases, scope, rng)))
                 results.append(Regime(regime, cases))

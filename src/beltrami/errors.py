@@ -8,6 +8,9 @@ from difflib import get_close_matches
 ASYMMETRY = 1e-10
 MAX_ORDER = 200
 MAX_LAG = 10**15
+MAX_SPHERICAL = 4
+# A zonal polynomial has one coefficient for each partition of its degree into m parts or fewer.
+MAX_DEGREE, MAX_PARTITIONS = 200, 2000
 MEASURES = ("lebesgue", "invariant")
 
 FINITE = "must be a finite number"
@@ -21,7 +24,11 @@ ABOVE_MINUS_ONE = "must be greater than -1"
 MULTIGAMMA = "must have Re(s_j + ... + s_m) > (j - 1)/2 for every j"
 TRANSFORM = "must have Re(s_j + ... + s_m) > (j - 1 - df)/2 for every j, or the integral diverges"
 C_POLE = "is at a pole: some s_i + ... + s_j + (j - i + 1)/2 is 0 or a negative integer"
-SMALL_SPHERICAL = "must be 1 x 1 or 2 x 2 for the spherical function"
+SMALL_SPHERICAL = (
+    "must be at most 4 x 4; beltrami.numeric.estimate_spherical_function takes larger matrices"
+)
+PARTITION = "must be integers that never rise and are not negative, such as [3, 1, 1]"
+STABLE = "must be those of a stationary process, whose roots lie inside the unit circle"
 
 
 class BeltramiError(ValueError):
@@ -65,3 +72,17 @@ def require_known(kind: str, name: object, known: Collection[str]) -> None:
         listed = ", ".join(list(known)[:20]) + ", …" * (len(known) > 20)
         hint = f"did you mean {close[0]}?" if close else f"choose from {listed}"
         raise BeltramiError(f"unknown {kind} {name!r}: {hint}")
+
+
+def require_zonal(partition: Sequence[int], m: int) -> None:
+    """Refuse what is no partition, or gives too large a polynomial in m variables."""
+    degree = sum(partition)
+    if sorted(partition, reverse=True) != list(partition) or min(partition, default=0) < 0:
+        raise refusal("partition", PARTITION, (), list(partition))
+    counts = [1] * (min(degree, MAX_DEGREE) + 1)
+    for part in range(2, m + 1):
+        for n in range(part, len(counts)):
+            counts[n] += counts[n - part]
+    if degree > MAX_DEGREE or counts[-1] > MAX_PARTITIONS:
+        most = sum(count <= MAX_PARTITIONS for count in counts) - 1
+        raise refusal("partition", f"has degree {degree}; the limit is {most} for m = {m}")

@@ -36,8 +36,18 @@ def fisher_metric(roots: Any) -> sp.Matrix:
     >>> fisher_metric([sp.Rational(1, 2)])
     Matrix([[4/3]])
     """
-    xi = in_disc("roots", roots)
-    return sp.Matrix(len(xi), len(xi), lambda i, j: _tidy(1 / (1 - xi[i] * conjugate(xi[j]))))
+    return arma_fisher_metric(in_disc("roots", roots), [])
+
+
+def arma_fisher_metric(poles: Any, zeros: Any) -> sp.Matrix:
+    """g[i, j] = cᵢcⱼ/(1 − ξᵢξ̄ⱼ) over the poles and then the zeros, with c = 1 and −1 for them.
+
+    >>> arma_fisher_metric(sp.symbols("a,"), sp.symbols("b,"))[0, 1]
+    -1/(-a*conjugate(b) + 1)
+    """
+    signed = [(1, a) for a in in_disc("poles", poles)] + [(-1, a) for a in in_disc("zeros", zeros)]
+    entries = [_tidy(c * d / (1 - a * conjugate(b))) for c, a in signed for d, b in signed]
+    return sp.Matrix(len(signed), len(signed), entries)
 
 
 def log_phi(roots: Any) -> Expr:
@@ -92,14 +102,27 @@ def spectral_density(roots: Any, omega: Any) -> Expr:
     >>> spectral_density([sp.Rational(1, 2)], 0)
     2/pi
     """
-    xi, w = in_disc("roots", roots), real("omega", omega)
+    return 1 / (2 * pi * _gain(in_disc("roots", roots), real("omega", omega)))
+
+
+def _gain(roots: list[Expr], w: Expr) -> Expr:
     gains = (
         1 + _abs2(a) - 2 * (sp.re(a) * sp.cos(w) + sp.im(a) * sp.sin(w))
         if a.is_number
         else Abs(1 - a * sp.exp(-I * w), evaluate=False) ** 2
-        for a in xi
+        for a in roots
     )
-    return 1 / (2 * pi * sp.Mul(*gains))
+    return sp.Mul(*gains)
+
+
+def arma_spectral_density(poles: Any, zeros: Any, omega: Any) -> Expr:
+    """S(ω) = ∏ |1 − ηⱼe^(−iω)|² / (2π ∏ |1 − ξᵢe^(−iω)|²), for innovations of variance 1.
+
+    >>> arma_spectral_density([0.5], [-0.5], 0)
+    9/(2*pi)
+    """
+    xi, eta, w = in_disc("poles", poles), in_disc("zeros", zeros), real("omega", omega)
+    return _gain(eta, w) / (2 * pi * _gain(xi, w))
 
 
 def _residues(f: Expr, z: Expr, poles: list[Expr]) -> Expr:

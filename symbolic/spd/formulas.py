@@ -4,6 +4,7 @@ from typing import Any
 
 import sympy as sp
 from beltrami.symbolic.arguments import definite, real, require, spectral
+from beltrami.symbolic.spd.zonal import zonal_polynomial
 from sympy import Expr, Rational, S, conjugate, gamma, log, loggamma, pi
 
 from beltrami import errors
@@ -132,6 +133,21 @@ def c_function(s: Any) -> Expr:
     return sp.Mul(*factors)
 
 
+def plancherel_density(b: Any) -> Expr:
+    """The density of d*s = ω_m |c_m(s)|⁻² ds against db, at s = −ρ + ib.
+
+    >>> plancherel_density(sp.symbols("t b"))
+    t*tanh(pi*t)/(8*pi**2)
+    """
+    heights = [real("b", z, [k]) for k, z in enumerate(spectral("b", b))]
+    m = len(heights)
+    sums = (sp.Add(*heights[i:j]) for j in range(m) for i in range(j))
+    volume = sp.Mul(
+        *(2 * j * pi ** Rational(j, 2) * gamma(Rational(j, 2)) for j in range(1, m + 1))
+    )
+    return sp.Mul(*(z * sp.tanh(pi * z) for z in sums)) / volume
+
+
 def legendre(degree: Expr, x: Expr) -> Expr:
     """The Legendre function of any degree, ₂F₁(−ν, ν + 1; 1; (1 − x)/2)."""
     if degree.is_Integer and abs(degree) < 100:
@@ -150,17 +166,42 @@ def conical_p(t: Any, x: Any) -> Expr:
     return legendre(sp.I * real("t", t) - S.Half, point)
 
 
-def spherical_function(s: Any, y: Any) -> Expr:
-    """h_s(y), the mean of p_s(k′yk) over orthogonal k, for m = 1 and 2.
+def _over_rotations(s: list[Expr], y: sp.Matrix) -> Expr:
+    """The mean of the powers of the first m − 1 minors of k′yk, in Euler's angles of SO(m)."""
+    m, k, weight, limits = y.rows, sp.eye(y.rows), S.One, []
+    for column in range(m - 1):
+        for row in range(m - 2, column - 1, -1):
+            angle, power = sp.Symbol(f"theta_{column + 1}{row + 1}", real=True), m - 2 - row
+            k *= sp.rot_givens(row, row + 1, angle, m)
+            weight *= sp.sin(angle) ** power / sp.beta(S.Half, Rational(power + 1, 2)).rewrite(
+                gamma
+            )
+            limits.append((angle, 0, pi))
+    turned = k.T * y * k
+    minors = (turned[:j, :j].det(method="laplace") for j in range(1, m))
+    return sp.Integral(weight * sp.Mul(*(d**z for d, z in zip(minors, s, strict=True))), *limits)
 
-    For m = 2 it is |y|^(s₁/2 + s₂) P_s₁(tr y / (2√|y|)), with P the Legendre function.
+
+def spherical_function(s: Any, y: Any) -> Expr:
+    """h_s(y), the mean of p_s(k′yk) over orthogonal k, for m ≤ 4.
+
+    For m = 2 it is |y|^(s₁/2 + s₂) P_s₁(tr y / (2√|y|)), with P the Legendre function. Beyond that
+    it is a zonal polynomial where s₁ … s_{m−1} are natural numbers, and otherwise an integral.
 
     >>> spherical_function([1, 0], [[3, 1], [1, 2]])
     5/2
     """
     exponents, matrix = _exponents_and_matrix(s, y)
-    require(matrix.rows <= 2, "y", errors.SMALL_SPHERICAL)
+    require(matrix.rows <= errors.MAX_SPHERICAL, "y", errors.SMALL_SPHERICAL)
     if matrix.rows == 1:
         return power_function(exponents, matrix)
+    if matrix.rows > 2:
+        *leading, last = exponents
+        if all(z.is_Integer and 0 <= z <= 8 for z in leading):
+            kappa = _tails(leading)
+            mean = zonal_polynomial(kappa, matrix) / zonal_polynomial(kappa, sp.eye(matrix.rows))
+        else:
+            mean = _over_rotations(leading, matrix)
+        return _power(_det(matrix), last) * mean
     (s1, s2), d = exponents, _det(matrix)
     return _power(d, s1 / 2 + s2) * legendre(s1, matrix.trace() / (2 * sp.sqrt(d)))

@@ -39,8 +39,9 @@ def value(
 
     entry = quantity(name)
     result = entry.reference(**read(entry, arguments or []), digits=digits)
-    for row in result.tolist() if hasattr(result, "tolist") else [[result]]:
-        print("  ".join(_number(x, digits) for x in row))
+    row = result if isinstance(result, list) else [result]
+    for numbers in result.tolist() if hasattr(result, "tolist") else [row]:
+        print("  ".join(_number(x, digits) for x in numbers))
 
 
 def _number(z: Any, digits: int) -> str:
@@ -57,6 +58,9 @@ def derive(
     ] = None,
     size: Annotated[int | None, typer.Option(help="The order p or matrix size m: 2.")] = None,
     length: Annotated[int | None, typer.Option(help="The length of a series: p + 1.")] = None,
+    partition: Annotated[
+        list[int] | None, typer.Option("--part", help="A part of a zonal polynomial's; repeat it.")
+    ] = None,
     model: ModelFile = None,
     to: Annotated[
         str, typer.Option(help="unicode, latex, sympy, numpy, mpmath, c, julia, r or octave.")
@@ -66,10 +70,16 @@ def derive(
     """Print a closed form, as a formula or as code."""
     from beltrami.proofs import closed_forms
 
-    if (size is not None or length is not None) if model else arguments:
-        raise BeltramiError("--size and --length go with the catalogue, and formulas with --model")
+    if (size is not None or length is not None or partition) if model else arguments:
+        raise BeltramiError(
+            "--size, --length and --part go with the catalogue, and formulas with --model"
+        )
     if not model:
-        print(closed_forms.derive(name, 2 if size is None else size, to=to, length=length))
+        print(
+            closed_forms.derive(
+                name, 2 if size is None else size, to=to, length=length, partition=partition
+            )
+        )
         return
     from pebble import ProcessExpired, ProcessPool
 

@@ -1,0 +1,81 @@
+"""Complex numbers, logarithms and the circle without a branch, so that they also run in lanes."""
+
+import math
+import operator
+from typing import Any, NamedTuple
+
+import numpy as np
+from beltrami.numeric.machine.batch import Array, inlined
+from beltrami.numeric.machine.lanes import exponent, fma, mantissa, nearest, root
+from beltrami.numeric.machine.twofold import Number
+from numba.extending import overload
+
+_ARTANH = 2 / np.arange(1, 21, 2)
+_SIN = np.array([(-1) ** k / math.factorial(2 * k + 1) for k in range(11)])
+_COS = np.array([(-1) ** k / math.factorial(2 * k) for k in range(11)])
+
+
+class Complex(NamedTuple):
+    """Two of them multiply with *, and one adds a real number on its right with +."""
+
+    real: Any
+    imag: Any
+
+
+def _is_complex(kind: Any) -> bool:
+    return getattr(kind, "instance_class", None) is Complex
+
+
+def _times(a: Number, b: Number) -> Number:
+    return Complex(fma(a.real, b.real, -a.imag * b.imag), fma(a.real, b.imag, a.imag * b.real))
+
+
+def _plus(a: Number, b: Number) -> Number:
+    return Complex(a.real + b, a.imag)
+
+
+_INLINE = {"strict": False, "jit_options": {"forceinline": True}}
+overload(operator.mul, **_INLINE)(
+    lambda a, b: _times if _is_complex(a) and _is_complex(b) else None
+)
+overload(operator.add, **_INLINE)(lambda a, b: _plus if _is_complex(a) else None)
+
+
+@inlined
+def over(a: Number, z: Number) -> Number:
+    """a/z for a real a."""
+    scale = a / fma(z.real, z.real, z.imag * z.imag)
+    return Complex(z.real * scale, -z.imag * scale)
+
+
+@inlined
+def complex_root(z: Number) -> Number:
+    """√z for Re z > 0."""
+    x = root((root(fma(z.real, z.real, z.imag * z.imag)) + z.real) * 0.5)
+    return Complex(x, 0.5 * z.imag / x)
+
+
+@inlined
+def polynomial(coefficients: Array, x: Number) -> Number:
+    total = fma(coefficients[-1], x, coefficients[-2])
+    for k in range(len(coefficients) - 3, -1, -1):
+        total = fma(total, x, coefficients[k])
+    return total
+
+
+@inlined
+def log1p_twice(x: Number) -> Number:
+    """log(1 + 2x) for x ≥ 0, which cannot overflow."""
+    half = 0.5 + x
+    e = exponent(half * math.sqrt(0.5))
+    m = mantissa(half) * (exponent(half) - e + 1)  # half/2^e, between √½ and √2
+    u = (m - 1) / (m + 1)
+    return fma(e + 1, math.log(2), fma(u, polynomial(_ARTANH, u * u), (x - (half - 0.5)) / half))
+
+
+@inlined
+def turned(turns: Number) -> Number:
+    """exp(2πi·turns), as the square of the half angle's."""
+    angle = math.pi * (turns - nearest(turns))
+    half: Number = Complex(polynomial(_COS, angle * angle), angle * polynomial(_SIN, angle * angle))
+    return half * half
