@@ -27,10 +27,8 @@ def errors(name, points, *results):
     entry = CATALOGUE[name]
     expected = [entry.expected(point) for point in points]
     sizes = [max(abs(x).max(), entry.amplitude(*p)) for x, p in zip(expected, points, strict=True)]
-    return [
-        f"{np.max([abs(a - b).max() / size for a, b, size in zip(got, expected, sizes, strict=False)]):.0e}"
-        for got in results
-    ]
+    gaps = ([abs(a - b).max() for a, b in zip(got, expected, strict=False)] for got in results)
+    return [f"{np.max(np.divide(gap, sizes)):.0e}" for gap in gaps]
 
 
 def compare(work, peer, goal, ours, theirs, worst):

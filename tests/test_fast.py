@@ -1,8 +1,11 @@
 """The fast layer at inputs beyond the catalogue's regimes, which the ledger covers."""
 
 import csv
+import os
+import shutil
 import subprocess
 import sys
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +15,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from beltrami import BeltramiError, numeric
+from beltrami import BeltramiError, errors, numeric
 
 
 def assert_within_budget(name, *point):
@@ -136,3 +139,42 @@ def test_it_loads_neither_sympy_nor_mpmath():
     code = "import sys, beltrami.numeric as n; n.log_phi([.5]);"
     code += "print({'sympy', 'mpmath'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_kernels_are_cached_where_the_package_cannot_be_written(tmp_path):
+    shutil.copytree(Path(errors.__file__).parent, tmp_path / "beltrami", ignore=shutil.ignore_patterns("__pycache__"))
+    # A file in the way stops even the superuser.
+    (tmp_path / "beltrami" / "numeric" / "spd" / "__pycache__").touch()
+    code = "from beltrami.numeric.spd import power as p; p.helgason_eigenvalue([1]);"
+    code += "print(len(p._eigenvalue.stats.cache_hits))"
+    env = {k: v for k, v in os.environ.items() if k != "NUMBA_CACHE_DIR"} | {"XDG_CACHE_HOME": str(tmp_path / "cache")}
+    hits = [subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=env) for _ in range(2)]
+    assert list(map(int, hits)) == [0, 1]
+
+
+def test_large_arguments_are_converted_a_block_at_a_time():
+    s = np.random.default_rng(0).uniform(0, 1, (10**6, 1, 4)).astype(np.float32)
+    numeric.helgason_eigenvalue(s[:2])
+    tracemalloc.start()
+    out = numeric.helgason_eigenvalue(s)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < out.nbytes + s.nbytes
+    np.testing.assert_array_equal(out[-3:], numeric.helgason_eigenvalue(s[-3:].astype(float)))
+
+
+def test_a_large_argument_that_is_broadcast():
+    roots, omega = np.random.default_rng(0).uniform(-0.5, 0.5, (300_000, 4)), np.array([[0], [np.pi]])
+    expected = 1 / (2 * np.pi * ((1 - np.cos(omega)[..., None] * roots) ** 2).prod(-1))
+    np.testing.assert_allclose(numeric.spectral_density(roots, omega), expected, rtol=1e-13)
+
+
+@pytest.mark.parametrize("roots", [[0.5j, -0.3], np.full(4, 0.9999 * np.exp(1j))])
+def test_a_long_series(roots):
+    assert_within_budget("log_likelihood", roots, numeric.sample_ar(roots, 9001, np.random.default_rng(0)))
+
+
+@pytest.mark.parametrize("t", [0, 1e-300, 1e4])
+@pytest.mark.parametrize("x", [0.998, 1 - 2**-53, 1, 1 + 2**-52, 1.02, 1.8, 12, 1e17, 1.7e308])
+def test_conical_at_the_ends_of_its_domain(t, x):
+    assert_within_budget("conical_p", t, x)

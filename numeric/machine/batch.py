@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar, cast
 
 import numba
@@ -38,8 +39,11 @@ def inlined(function: F) -> F:
 
 def kernel(function: F) -> F:
     """Compile on first use a function that Python calls, and cache it on disk."""
-    options = {"error_model": "numpy", "cache": True, "nogil": True, "no_cfunc_wrapper": True}
-    return cast(F, numba.njit(**options)(function))
+    dispatcher = numba.njit(error_model="numpy", nogil=True, no_cfunc_wrapper=True)(function)
+    # Numba tries the package's folder, then the user's cache. With neither, it compiles each time.
+    with suppress(RuntimeError):
+        dispatcher.enable_caching()
+    return cast(F, dispatcher)
 
 
 def in_threads(work: Callable[[Any], Any], parts: Iterable[Any]) -> list[Any]:

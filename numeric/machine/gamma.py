@@ -31,18 +31,24 @@ def _odd_series(coefficients: Number, z: complex) -> complex:
 
 
 @compiled
+def _log(z: complex) -> complex:
+    return complex(math.log(abs(z)), math.atan2(z.imag, z.real))
+
+
+@compiled
 def log_gamma(z: Number) -> Number:
-    """The principal log Γ(z) for Re z > 0, to 1e-17 plus 1e-30 of its size."""
-    rising, turns, side = exact(1 + 0j), 0.0, math.copysign(1.0, z.hi.imag)
-    while abs(z.hi) < LARGE:
-        before, rising = rising, rising * z
+    """The principal log Γ(z) for Re z > 0: to 1e-14 up to |z| = 15, and to 1e-17 beyond."""
+    w = complex(z.hi)
+    if abs(w.real) + abs(w.imag) >= 1.5 * LARGE:
+        return (z - 0.5) * complex_log(z) - z + (LOG_2 + LOG_PI) * 0.5 + _odd_series(_STIRLING, w)
+    rising, turns, side = 1 + 0j, 0.0, math.copysign(1.0, w.imag)
+    while w.real**2 + w.imag**2 < LARGE**2:
+        before, rising, w = rising, rising * w, w + 1
         # Each factor turns the product less than a quarter turn, always the same way.
-        if side * before.hi.imag >= 0 > side * rising.hi.imag:
+        if side * before.imag >= 0 > side * rising.imag:
             turns += side
-        z = z + 1.0
-    stirling = (z - 0.5) * complex_log(z) - z + (LOG_2 + LOG_PI) * 0.5
-    value = stirling + _odd_series(_STIRLING, z.hi)
-    return value if rising.hi == 1 else value - complex_log(rising) - PI * (2j * turns)
+    stirling = (w - 0.5) * _log(w) - w + math.log(2 * math.pi) / 2 + _odd_series(_STIRLING, w)
+    return exact(stirling - _log(rising) - 2j * math.pi * turns)
 
 
 @inlined

@@ -54,17 +54,20 @@ def _plancherel(out: Array, at: Array, b: Array) -> None:
     constant = LOG_PI * (-m * (m + 1) / 4) - LOG_2 * float(m)
     for j in range(1, m + 1):
         constant -= real(log_gamma(exact(complex(j / 2)))) + log(exact(float(j)))
+    power = int(constant.hi / LOG_2.hi)
+    factor = exp((constant - LOG_2 * float(power)) * (1 + 0j)).real
     for n in range(len(out)):
-        product, exponent = 1.0, 0
+        product, exponent = factor, power
         for i in range(m - 1):
             z = exact(0.0)
             for j in range(i, m - 1):
                 z += b[at[0, n], j]
-                for term in (z.hi, math.tanh(math.pi * z.hi)):
-                    product, shift = math.frexp(product * term)
-                    exponent += shift
-        half = exp((constant + LOG_2 * float(exponent)) * (0.5 + 0j)).real
-        out[n] = half * product * half if product else 0.0
+                for term in (abs(z.hi), math.tanh(math.pi * abs(z.hi)) if abs(z.hi) < 6.1 else 1.0):
+                    product *= term
+                    if not 1e-5 < product < 1e5:
+                        product, shift = math.frexp(product)
+                        exponent += shift
+        out[n] = math.ldexp(product, exponent)
 
 
 def plancherel_density(b: ArrayLike) -> Any:
