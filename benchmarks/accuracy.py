@@ -17,7 +17,10 @@ for axes, entry in zip(figure.subplots(6, 4, sharex=True).flat, CATALOGUE.values
             expected = entry.expected(point)
             if np.isfinite(expected).all():
                 size = max(abs(expected).max(), entry.amplitude(*point), 1e-300)
-                error, allowed = abs(entry.fast(*point) - expected), entry.budget.allowed(abs(expected)[()], *point)
+                error, allowed = (
+                    abs(entry.fast(*point) - expected),
+                    entry.budget.allowed(abs(expected)[()], *point),
+                )
                 share = max(share, np.max(error / (allowed + 5e-324)))
                 errors.append(max(error.max() / size, FLOOR))
                 budgets.append(np.max(allowed) / size)

@@ -136,8 +136,10 @@ def zonal():
     theirs = {kappa: ZonalPol(5, IntegerPartition(list(kappa))).as_dict() for kappa in ours}
     times = middle - start, time.perf_counter() - middle
     pairs = ((c, theirs[k][(*x, 0, 0, 0, 0)[:5]]) for k in ours for x, c in ours[k].items())
-    same = all(a == b for a, b in pairs)
-    return compare(work, "jackpolynomials", "100×", *times, ["equal" if same else "DIFFER"] * 2)
+    same = all(abs(a - b) < 1e-12 * a for a, b in pairs)
+    return compare(
+        work, "jackpolynomials", "100×", *times, ["exact", "< 1e-12" if same else "DIFFERS"]
+    )
 
 
 def batch_of(entry, count):

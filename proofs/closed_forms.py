@@ -11,7 +11,7 @@ from beltrami.symbolic.ar.programs import PROGRAMS
 from beltrami.symbolic.code import FORMATS, Input, Program, render
 from mpmath import mpf
 
-from beltrami.errors import BeltramiError, refusal, require_known
+from beltrami.errors import BeltramiError, located, refusal, require_known
 
 LETTERS = {"roots": "xi", "other": "eta", "series": "z", "scale": "sigma", "lag": "h", "df": "N"}
 LETTERS |= {"poles": "xi", "zeros": "eta", "coefficients": "a", "reflections": "alpha"}
@@ -111,7 +111,6 @@ def derive(
 def derive_from_file(name: str, path: Path, arguments: list[str], to: str) -> str:
     """A quantity of the model in a file, in a format."""
     from beltrami.proofs.files import read
-    from beltrami.symbolic.definition import located
 
     require_known("format", to.lower(), FORMATS)
     model = read(path, 0).model

@@ -12,7 +12,6 @@ from beltrami.proofs.claim import Claim
 from beltrami.proofs.methods.decide import JEFFREYS, Decide, laplacian, metric
 from beltrami.symbolic.definition import (
     by_name,
-    located,
     read_assumptions,
     read_relations,
     read_where,
@@ -20,7 +19,7 @@ from beltrami.symbolic.definition import (
 from beltrami.symbolic.model import Model
 from sympy import Expr
 
-from beltrami.errors import BeltramiError, require_known
+from beltrami.errors import BeltramiError, located, require_known
 
 MAX_BYTES, MAX_CLAIMS = 2**20, 2000
 

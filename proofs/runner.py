@@ -11,10 +11,11 @@ from graphlib import TopologicalSorter
 from typing import Any
 
 from beltrami.proofs.claim import BadClaimError, Claim, Outcome, Verdict
-from beltrami.proofs.processes import CONTEXT, WORKERS
 from beltrami.symbolic.notation import definitions
 from beltrami.symbolic.printing import latex, text
 from pebble import ProcessPool
+
+from beltrami.processes import CONTEXT, WORKERS
 
 FORMAT_VERSION = 1
 LEDGER_SECONDS = 300.0

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,7 +14,7 @@ from beltrami.symbolic.parse import Parser, symbol
 from beltrami.symbolic.setting import Setting
 from sympy import Expr, conjugate, log
 
-from beltrami.errors import BeltramiError, require_known
+from beltrami.errors import BeltramiError, located, require_known
 
 CONVENTIONS = {
     "complex_spectrum": "The metric comes from a spectrum, with the constant 1/(2 pi).",
@@ -26,15 +25,6 @@ CONVENTIONS = {
 }
 KINDS = tuple(CONVENTIONS)
 MAX_VARIABLES = 24
-
-
-@contextmanager
-def located(place: str) -> Iterator[None]:
-    """Say where bad input is."""
-    try:
-        yield
-    except BeltramiError as error:
-        raise type(error)(f"{place}: {error}") from None
 
 
 def read_where(where: Any) -> dict[Expr, Domain]:

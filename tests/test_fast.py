@@ -142,13 +142,22 @@ def test_it_loads_neither_sympy_nor_mpmath():
 
 
 def test_kernels_are_cached_where_the_package_cannot_be_written(tmp_path):
-    shutil.copytree(Path(errors.__file__).parent, tmp_path / "beltrami", ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copytree(
+        Path(errors.__file__).parent,
+        tmp_path / "beltrami",
+        ignore=shutil.ignore_patterns("__pycache__"),
+    )
     # A file in the way stops even the superuser.
     (tmp_path / "beltrami" / "numeric" / "spd" / "__pycache__").touch()
     code = "from beltrami.numeric.spd import power as p; p.helgason_eigenvalue([1]);"
     code += "print(len(p._eigenvalue.stats.cache_hits))"
-    env = {k: v for k, v in os.environ.items() if k != "NUMBA_CACHE_DIR"} | {"XDG_CACHE_HOME": str(tmp_path / "cache")}
-    hits = [subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=env) for _ in range(2)]
+    env = {k: v for k, v in os.environ.items() if k != "NUMBA_CACHE_DIR"} | {
+        "XDG_CACHE_HOME": str(tmp_path / "cache")
+    }
+    hits = [
+        subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=env)
+        for _ in range(2)
+    ]
     assert list(map(int, hits)) == [0, 1]
 
 
@@ -164,14 +173,19 @@ def test_large_arguments_are_converted_a_block_at_a_time():
 
 
 def test_a_large_argument_that_is_broadcast():
-    roots, omega = np.random.default_rng(0).uniform(-0.5, 0.5, (300_000, 4)), np.array([[0], [np.pi]])
+    roots, omega = (
+        np.random.default_rng(0).uniform(-0.5, 0.5, (300_000, 4)),
+        np.array([[0], [np.pi]]),
+    )
     expected = 1 / (2 * np.pi * ((1 - np.cos(omega)[..., None] * roots) ** 2).prod(-1))
     np.testing.assert_allclose(numeric.spectral_density(roots, omega), expected, rtol=1e-13)
 
 
 @pytest.mark.parametrize("roots", [[0.5j, -0.3], np.full(4, 0.9999 * np.exp(1j))])
 def test_a_long_series(roots):
-    assert_within_budget("log_likelihood", roots, numeric.sample_ar(roots, 9001, np.random.default_rng(0)))
+    assert_within_budget(
+        "log_likelihood", roots, numeric.sample_ar(roots, 9001, np.random.default_rng(0))
+    )
 
 
 @pytest.mark.parametrize("t", [0, 1e-300, 1e4])

@@ -92,26 +92,39 @@ def coefficients_from_reflections(reflections: ArrayLike) -> Any:
     return _convert(_step_up, in_disc("reflections", reflections))
 
 
+@compiled
+def step_down(a: Array, reflections: Array, tolerance: float) -> float:
+    """Undo Levinson's steps on twofold a₁ … a_p, and give log φ = Σ k log(1 − |αₖ|²).
+
+    That is NaN outside the stationary region, and −∞ where rounding may leave the matter open,
+    or an α off by more than the tolerance.
+    """
+    error, log_phi = 0.0, 0.0
+    for k in range(len(a) - 1, -1, -1):
+        alpha = get(a, k)
+        gap, largest, reflections[k] = 1.0 - abs2(alpha), 0.0, alpha.hi
+        if not gap.hi > 2 * error:
+            return -math.inf if gap.hi > -2 * error else math.nan
+        if error > tolerance:
+            return -math.inf
+        for j in range((k + 1) // 2):
+            x, y = get(a, j), get(a, k - 1 - j)
+            put(a, j, (x - alpha * conj(y)) / gap)
+            put(a, k - 1 - j, (y - alpha * conj(x)) / gap)
+            largest = max(largest, abs(x.hi.real) + abs(x.hi.imag), abs(y.hi.real) + abs(y.hi.imag))
+        error = (error + 1e-31 * largest) * (1 + math.sqrt(1 - gap.hi)) / gap.hi
+        log_phi += (k + 1) * math.log(gap.hi)
+    return log_phi
+
+
 @kernel
 def _step_down(out: Array, at: Array, coefficients: Array) -> None:
-    """It gives NaN outside the stationary region, and ∞ where too many digits have cancelled."""
-    p = coefficients.shape[1]
-    a = np.zeros((p, 2), np.complex128)
+    a = np.zeros((coefficients.shape[1], 2), np.complex128)
     for n in range(len(out)):
-        a[:, 0], a[:, 1], error = coefficients[at[0, n]], 0, 0.0
-        for k in range(p - 1, -1, -1):
-            alpha = get(a, k)
-            gap, largest = 1.0 - abs2(alpha), 0.0
-            out[n, k] = alpha.hi
-            if error > 1e-15 or not gap.hi > 2 * error:
-                out[n] = math.inf if gap.hi > -2 * error else math.nan
-                break
-            for j in range((k + 1) // 2):
-                x, y = get(a, j), get(a, k - 1 - j)
-                put(a, j, (x - alpha * conj(y)) / gap)
-                put(a, k - 1 - j, (y - alpha * conj(x)) / gap)
-                largest = max(largest, abs(x.hi), abs(y.hi))
-            error = (error + 1e-31 * largest) * (1 + abs(alpha.hi)) / gap.hi
+        for k in range(len(a)):
+            put(a, k, exact(coefficients[at[0, n], k]))
+        if not math.isfinite(log_phi := step_down(a, out[n], 1e-15)):
+            out[n, 0] = log_phi
 
 
 def reflections_from_coefficients(coefficients: ArrayLike) -> Any:

@@ -12,11 +12,11 @@ from typing import Any
 import numpy as np
 from beltrami.numeric.ar.coefficients import expand
 from beltrami.numeric.ar.roots import gap, in_disc, log_gaps
-from beltrami.numeric.ar.statistics import lag_products
+from beltrami.numeric.ar.statistics import lag_products, quadratic_form
 from beltrami.numeric.machine.batch import Array, compiled, kernel, run
 from beltrami.numeric.machine.elementary import LOG_PI, log, sqrt
 from beltrami.numeric.machine.inputs import finish, numbers, require
-from beltrami.numeric.machine.twofold import Number, abs2, conj, exact, get, imag, put, real
+from beltrami.numeric.machine.twofold import Number, abs2, conj, exact, get, put, real
 from numpy.typing import ArrayLike
 
 from beltrami import errors
@@ -78,13 +78,7 @@ def _likelihood(out: Array, at: Array, roots: Array, series: Array) -> None:
             row = at[1, n]
             lag_products(z, d)
         expand(xi, a)
-        squares, reach = exact(0.0), 1.0
-        for j in range(p + 1):
-            below = exact(0j)
-            for k in range(j):
-                below += get(a, k) * get(d, j * (p + 1) + k)
-            squares += abs2(get(a, j)) * real(get(d, j * (p + 2)))
-            squares += (real(get(a, j)) * real(below) + imag(get(a, j)) * imag(below)) * 2.0
+        squares, reach = quadratic_form(d, a), 1.0
         for root in xi:
             reach *= 1 + math.sqrt(root.real**2 + root.imag**2)
         # Σ āⱼaₖDⱼₖ reads the series once for all roots, but it cancels near the circle.

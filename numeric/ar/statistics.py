@@ -10,11 +10,15 @@ from beltrami.numeric.machine.lanes import WIDTH, load
 from beltrami.numeric.machine.twofold import (
     Number,
     Twofold,
+    abs2,
     cartesian,
     conj,
     exact,
+    get,
+    imag,
     put,
     put_lanes,
+    real,
     two_product,
 )
 
@@ -56,3 +60,16 @@ def lag_products(z: Array, d: Array) -> None:
             if k + lag + 1 < size:
                 total -= exact(z[k + lag]) * z[k].conjugate()
                 total -= exact(z[last - k]) * z[last - k - lag].conjugate()
+
+
+@compiled
+def quadratic_form(d: Array, a: Array) -> Number:
+    """Σⱼₖ āⱼaₖDⱼₖ, from twofold numbers."""
+    total = exact(0.0)
+    for j in range(len(a)):
+        below = exact(0j)
+        for k in range(j):
+            below += get(a, k) * get(d, j * len(a) + k)
+        total += abs2(get(a, j)) * real(get(d, j * (len(a) + 1)))
+        total += (real(get(a, j)) * real(below) + imag(get(a, j)) * imag(below)) * 2.0
+    return total

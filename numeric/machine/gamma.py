@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 from beltrami.numeric.machine.batch import compiled, inlined
-from beltrami.numeric.machine.elementary import LOG_2, LOG_PI, PI, complex_log
+from beltrami.numeric.machine.elementary import LOG_2, LOG_PI, complex_log
 from beltrami.numeric.machine.twofold import Number, exact
 from beltrami.numeric.machine.waves import Complex, complex_root, over
 

@@ -4,7 +4,7 @@ import cmath
 import math
 from collections.abc import Callable
 from numbers import Integral
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from beltrami.numeric.machine.batch import BLOCK_NUMBERS, OVERFLOW, Argument, Array
@@ -15,6 +15,11 @@ from beltrami import errors
 Size = int | tuple[int, ...]
 MAX_DRAWN = 10**9
 _SHAPES = {1: "a vector", 2: "a square matrix"}
+
+
+class Estimate(NamedTuple):
+    value: Any
+    standard_error: Any
 
 
 def require(holds: Any, name: str, rule: str, values: Array | None = None) -> None:

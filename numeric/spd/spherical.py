@@ -1,12 +1,12 @@
 """Spherical functions: to full accuracy up to m = 4, and estimated for any size."""
 
 import math
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from beltrami.numeric.machine.batch import Array, broadcast, kernel, run
 from beltrami.numeric.machine.elementary import LOG_2, exp, log, sqrt
-from beltrami.numeric.machine.inputs import finish, require, whole
+from beltrami.numeric.machine.inputs import Estimate, finish, require, whole
 from beltrami.numeric.machine.lanes import WIDTH
 from beltrami.numeric.machine.twofold import exact, two_sum
 from beltrami.numeric.spd.eigenvalues import diagonalise
@@ -105,11 +105,6 @@ def spherical_function(s: ArrayLike, y: ArrayLike) -> Any:
     return finish(
         out, "spherical_function", nan=None if m == 2 else ("spherical_function", TOO_FAST)
     )
-
-
-class Estimate(NamedTuple):
-    value: Any
-    standard_error: Any
 
 
 def estimate_spherical_function(

@@ -14,6 +14,7 @@ from beltrami.errors import require_known
 CHAPTERS = (
     *("ar.eigenfunction", "ar.process", "ar.calculus", "ar.tensors", "ar.priors", "ar.likelihood"),
     *("ar.traces", "ar.hermite", "ar.expansion", "ar.risk", "ar.parallel", "ar.extensions"),
+    "ar.simulation",
     *("wishart.laplacian", "wishart.cone", "wishart.inversion", "wishart.polar"),
     *("wishart.upper_bound", "wishart.lower_bound", "wishart.estimator", "layers"),
 )

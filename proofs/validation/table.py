@@ -1,11 +1,9 @@
 """Tables of values that were computed elsewhere, as people save them."""
 
-import csv
 import json
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
@@ -13,7 +11,6 @@ from typing import Any
 
 import numpy as np
 from beltrami.proofs.catalogue.quantity import ORDINARY, Argument, Point, Quantity
-from beltrami.proofs.processes import CONTEXT, WORKERS
 from beltrami.proofs.validation.diagnosis import diagnose
 from beltrami.proofs.validation.result import Regime, Validation
 from beltrami.proofs.validation.score import Case, Precision, judge
@@ -21,7 +18,9 @@ from beltrami.proofs.validation.spelling import as_point, from_json, spell_value
 from beltrami.proofs.validation.validate import claimed, entry_for
 from beltrami.proofs.validation.vectors import FORMAT_VERSION
 
-from beltrami.errors import BeltramiError
+from beltrami.errors import BeltramiError, located
+from beltrami.processes import worker_pool
+from beltrami.tables import MISSING, complex_number, read_table, read_text
 
 MAX_BYTES, CHUNK = 1 << 27, 2000
 _NUMBER = re.compile(r"(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,4})?")
@@ -29,51 +28,14 @@ Row = tuple[str, dict[str, str]]
 
 
 def _csv_rows(text: str, needed: set[str]) -> list[Row]:
-    """The rows under the first line that has all the needed names, with where each one is."""
-    lines = text.splitlines()
-    for start, line in enumerate(lines[:50]):
-        for delimiter in ",;\t|":
-            header = [
-                cell.strip().lower() for cell in next(csv.reader([line], delimiter=delimiter), [])
-            ]
-            if needed <= set(header):
-                if any(header.count(name) > 1 for name in needed):
-                    raise BeltramiError(f"line {start + 1}: a column is there twice")
-                rows = enumerate(
-                    csv.reader(lines[start + 1 :], delimiter=delimiter, skipinitialspace=True),
-                    start + 2,
-                )
-                found = [(f"line {n}", row) for n, row in rows if any(map(str.strip, row))]
-                for place, row in found:
-                    if any(map(str.strip, row[len(header) :])):
-                        raise BeltramiError(
-                            f"{place} has more cells than the header: quote those with commas"
-                        )
-                return _with_points(
-                    [(place, dict(zip(header, row, strict=False))) for place, row in found],
-                    needed,
-                    delimiter,
-                )
-    raise BeltramiError(f"no header was found with the columns {', '.join(sorted(needed))}")
-
-
-def _with_points(rows: list[Row], columns: set[str], delimiter: str) -> list[Row]:
-    """Turn decimal commas into points, where the table shows that this is what they are."""
-    cells = [(place, row, name) for place, row in rows for name in columns if name in row]
-    commas = [cell for cell in cells if "," in cell[1][cell[2]] and "[" not in cell[1][cell[2]]]
-    thousands = r"\s*-?[1-9]\d{0,2},\d{3}\s*"
-    shown = delimiter == ";" or any(
-        not re.fullmatch(thousands, row[name]) for _, row, name in commas
+    table = read_table(text, needed)
+    columns = {name: table.texts(name) for name in table.columns} | table.with_points(
+        sorted(needed)
     )
-    points = any("." in row[name] and "[" not in row[name] for _, row, name in cells)
-    for place, row, name in commas:
-        if points or not shown:
-            raise BeltramiError(
-                f"{place}: the comma in {name} = {row[name]!r} may mark decimals or "
-                "thousands; write decimal points"
-            )
-        row[name] = row[name].replace(",", ".")
-    return rows
+    return [
+        (f"line {n}", {name: cells[k] for name, cells in columns.items()})
+        for k, n in enumerate(table.lines)
+    ]
 
 
 def _json_rows(text: str, entry: Quantity) -> list[Row]:
@@ -102,13 +64,10 @@ def _cell(argument: Argument, text: str) -> Any:
     """A number, in any of the usual spellings, or lists of them in brackets."""
     if argument.kind in ("word", "flag"):
         return text if argument.kind == "word" else {"true": True, "false": False}[text]
-    if re.search(r"\([^ij()]*\)", text):  # accountants write a negative number so
-        raise ValueError
-    plain = re.sub(r"[()]|\s+(?=[-+,\]])|(?<=[-+,\[])\s+", "", text)
-    plain = re.sub(r"\*?(im|i)\b", "j", plain).replace("+-", "-")
-    if "[" not in plain:
-        return complex("nan" if plain in ("na", "#n/a", "#num!") else plain)
-    return np.array(json.loads(re.sub(r"[^\[\],]+", r'"\g<0>"', plain))).astype(complex)
+    if "[" not in text:
+        return complex("nan") if text in MISSING else complex_number(text)
+    nested = json.loads(re.sub(r"[^\[\],\s][^\[\],]*", r'"\g<0>"', text))
+    return np.vectorize(complex_number, [complex])(np.char.strip(np.array(nested, str)))
 
 
 def _printing(texts: Sequence[str]) -> tuple[int, int | None]:
@@ -171,24 +130,17 @@ def _judged(
         printing = (
             0.5 * 10.0 ** (last if places is None else -places) * (1 + np.any(line.value.imag))
         )
-        try:
+        with located(line.place):
             cases.append(
                 judge(entry, line.point, line.value, precision, printing * (4 <= digits < 17))
             )
-        except BeltramiError as error:
-            raise BeltramiError(f"{line.place}: {error}") from None
     return cases
 
 
 def _read(path: Path, entry: Quantity) -> list[Row]:
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise BeltramiError(f"a table may have at most {MAX_BYTES} bytes")
-        text = path.read_text(encoding="utf-8-sig", errors="replace")
-        needed = {a.name.lower() for a in entry.arguments if not a.optional} | {"value"}
-        rows = _json_rows(text, entry) if text.lstrip().startswith("{") else _csv_rows(text, needed)
-    except (OSError, csv.Error) as error:
-        raise BeltramiError(f"it cannot be read: {getattr(error, 'strerror', error)}") from None
+    text = read_text(path, MAX_BYTES)
+    needed = {a.name.lower() for a in entry.arguments if not a.optional} | {"value"}
+    rows = _json_rows(text, entry) if text.lstrip().startswith("{") else _csv_rows(text, needed)
     if not rows:
         raise BeltramiError("it has no rows")
     return [
@@ -210,7 +162,7 @@ def validate_table(
     Numbers that are printed to fewer digits than a double has are judged as such.
     """
     entry, cases = entry_for(name, model), []
-    try:
+    with located(str(path)):
         rows = _read(Path(path), entry)
         lines = list(_lines(entry, rows))
         digits, places = _printing([row["value"] for _, row in rows])
@@ -221,22 +173,12 @@ def validate_table(
         claim = Precision(claimed(precision), 5 * 10.0**-given * rounded)
         chunks = [lines[k : k + CHUNK] for k in range(0, len(lines), CHUNK)]
         cases += _judged(entry, chunks[0], claim, digits, places)
-        with ProcessPoolExecutor(WORKERS, CONTEXT) as pool:
-            jobs = (
-                []
-                if model
-                else [pool.submit(_judged, name, x, claim, digits, places) for x in chunks[1:]]
-            )
-            try:
-                for k, chunk in enumerate(chunks[1:]):
-                    progress(len(cases), len(lines))
-                    cases += (
-                        jobs[k].result() if jobs else _judged(entry, chunk, claim, digits, places)
-                    )
-            finally:
-                pool.shutdown(cancel_futures=True)
-    except BeltramiError as error:
-        raise BeltramiError(f"{path}: {error}") from None
+        with worker_pool() as pool:
+            later = [] if model else chunks[1:]
+            jobs = [pool.submit(_judged, name, x, claim, digits, places) for x in later]
+            for k, chunk in enumerate(chunks[1:]):
+                progress(len(cases), len(lines))
+                cases += jobs[k].result() if jobs else _judged(entry, chunk, claim, digits, places)
     progress(len(cases), len(lines))
     groups: dict[str, list[Case]] = {}
     for line, case in sorted(

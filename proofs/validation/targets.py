@@ -17,9 +17,9 @@ from typing import Any
 
 import numpy as np
 from beltrami.proofs.catalogue.quantity import Point
-from beltrami.proofs.processes import CONTEXT
 
 from beltrami.errors import BeltramiError
+from beltrami.processes import CONTEXT
 
 # After this many hangs, or aborts, the points that are left are not waited for.
 MAX_HANGS, MAX_ABORTS = 3, 200

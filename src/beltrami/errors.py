@@ -1,6 +1,7 @@
 """The error that bad input raises, and the rules whose wording all three layers share."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 # A matrix counts as symmetric when |y_ij − y_ji| ≤ ASYMMETRY·√(y_ii y_jj), which admits the
@@ -48,6 +49,15 @@ def refusal(name: str, rule: str, index: Sequence[int] = (), value: object = Non
     where = f"[{', '.join(str(k) for k in index)}]" if len(index) else ""
     shown = "" if value is None else f" = {str(value)[:60]}"
     return BeltramiError(f"{name}{where}{shown} {rule}")
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Say where bad input is."""
+    try:
+        yield
+    except BeltramiError as error:
+        raise type(error)(f"{place}: {error}") from None
 
 
 def degrees_rule(m: int) -> str:

@@ -2,7 +2,7 @@
 
 import sympy as sp
 from beltrami.proofs.claim import Twin
-from beltrami.proofs.ledger.ar import calculus, eigenfunction, simulation
+from beltrami.proofs.ledger.ar import calculus, eigenfunction
 from beltrami.proofs.ledger.ar.symbols import (
     ANY,
     FULL,
@@ -28,8 +28,7 @@ from beltrami.proofs.methods.numeric import Numeric
 from beltrami.symbolic.domain import Reals
 from beltrami.symbolic.geometry import Kahler
 from beltrami.symbolic.notation import arbitrary, define
-from beltrami.symbolic.quadrature import computed
-from sympy import Abs, Expr, Limit, Rational, conjugate, exp, log, oo
+from sympy import Abs, Expr, Limit, conjugate, exp, log, oo
 
 claim = chapter = new_chapter()
 ratio = arbitrary("ratio", r"(\pi/\pi_J)")()
@@ -172,52 +171,6 @@ claim(
     Algebra(case="a complex normal mean with a normal prior"),
 )
 
-plug_in = computed(
-    "R_plug_in", r"R(S_{\hat\xi} \mid \xi = #2)", simulation.plug_in_risk, simulated=True
-)
-over_plug_in = computed(
-    "gain_over_plug_in",
-    r"\left[R(S_{\hat\xi}) - R(\hat S^{(-1)})\right]_{\xi = #2}",
-    simulation.gain_over_plug_in,
-    simulated=True,
-)
-over_flat = computed(
-    "gain_over_flat",
-    r"\left[R(\hat S^{(0)}) - R(\hat S^{(-1)})\right]_{\xi = #2}",
-    simulation.gain_over_flat,
-    simulated=True,
-)
-root = Rational(1, 4)
-LONG = Numeric(0.5, points=[{size: 1000}], nodes=1)
-claim.define(
-    "risk",
-    "(2)",
-    "The risk is the mean divergence from the true spectrum",
-    [],
-    "proofs.ledger.ar.simulation:plug_in_risk",
-)
-claim(
-    "plug-in-risk.simulated",
-    "(69)",
-    "The risk of the plug-in is 1/N for AR(1)",
-    eq(size * plug_in(size, root), Twin(1, 2)),
-    LONG,
-)
-claim(
-    "plug-in-gain.simulated",
-    "(33)",
-    "The prior with κ = −1 gains 1/(2N²) over the plug-in for AR(1)",
-    eq(size**2 * over_plug_in(size, root), Twin(sp.S.Half, 1)),
-    LONG,
-)
-claim(
-    "main-theorem.simulated",
-    "Theorem IV.1",
-    "The prior with κ = −1 gains (2 − n)/N² over κ = 0 for AR(1), which needs no truncation",
-    eq(size**2 * over_flat(size, root), Twin(2, 4) - root**2 / (1 - root**2)),
-    LONG,
-)
-
 ASYMPTOTIC = "a limit theorem: no computation bounds its remainder"
 claim.cite(
     "plug-in-risk",
@@ -266,4 +219,5 @@ claim.cite(
     "The intervals of dominance in Figures 2 to 4",
     "they compare with the Jeffreys prior, so they depend on a truncation that is not stated",
     "order-1-limit",
+    "truncation.simulated",
 )

@@ -1,63 +1,113 @@
-"""The risk (2) of AR(1) by simulation, for series so long that the posterior is nearly normal."""
+"""The risk (2) by simulation: the paper's limits, its Figures 2 to 4, and more of their kind."""
 
 from functools import cache
 from typing import Any
 
-import numpy as np
+import sympy as sp
+from beltrami.proofs.claim import Twin
+from beltrami.proofs.ledger.ar.symbols import new_chapter
+from beltrami.proofs.ledger.writing import eq, lt
+from beltrami.proofs.methods.numeric import Numeric
+from beltrami.symbolic.quadrature import computed
+from sympy import I, Rational
 
-REPLICATIONS = 3000
-CIRCLE = np.exp(2j * np.pi * (np.arange(48) + 0.5) / 48)
-_X, _W = np.polynomial.hermite.hermgauss(7)
-NODES, WEIGHTS = (_X[:, None] + 1j * _X).ravel(), np.outer(_W, _W).ravel()
+from beltrami import numeric, symbolic
 
-
-def _spectrum(root: Any) -> Any:
-    return 1 / np.abs(CIRCLE - np.asarray(root)[..., None]) ** 2
+claim = chapter = new_chapter()
+size = sp.Symbol("N", positive=True)
+ESTIMATORS = -1, 0, "plug-in", (1, 0.99), (1, 0.9999)
 
 
 @cache
-def _losses(length: int, root: float) -> tuple[dict[float, Any], Any]:
-    """The divergence (3) in each replication, by κ and with ∞ for the plug-in; and the score."""
-    noise = np.random.default_rng(length).normal(size=(REPLICATIONS, length, 2)) @ [1, 1j] / 2**0.5
-    z = np.asfortranarray(noise)
-    z[:, 0] /= np.sqrt(1 - root**2)
-    for t in range(1, length):
-        z[:, t] += root * z[:, t - 1]
-    # The log-likelihood is log(1 − |ξ|²) − power·|ξ − centre|², up to a constant.
-    power = np.sum(np.abs(z[:, 1:-1]) ** 2, axis=1)
-    centre = np.sum(z[:, 1:] * z[:, :-1].conj(), axis=1) / power
-    best = centre
-    for _ in range(20):
-        best = centre - best / (power * (1 - np.abs(best) ** 2))
-    roots = centre[:, None] + NODES / np.sqrt(power)[:, None]
-    estimates, spectra = {np.inf: _spectrum(best)}, _spectrum(roots)
-    for kappa in (-1.0, 0.0):
-        weights = WEIGHTS * (1 - np.abs(roots) ** 2) ** (1 - kappa)
-        estimates[kappa] = np.einsum("rn,rnw->rw", weights / weights.sum(1, keepdims=True), spectra)
-    ratios = {kappa: _spectrum(root) / spectrum for kappa, spectrum in estimates.items()}
-    score = (power * (centre - root)).real - root / (1 - root**2)
-    return {kappa: np.mean(x - 1 - np.log(x), axis=1) for kappa, x in ratios.items()}, score
+def _risks(length: float, *roots: complex) -> Any:
+    return numeric.simulate_risk(roots, int(length), ESTIMATORS, replications=1)
 
 
-def _mean(values: Any, score: Any) -> tuple[float, float]:
-    """With its standard error. The score has mean 0, so it serves as a control variate."""
-    rest = values - np.polyfit(score, values, 1)[0] * score
-    return float(rest.mean()), float(rest.std(ddof=2) / np.sqrt(len(rest)))
+def _gain(name: str, tex: str, over: Any, order: int = 1) -> Any:
+    """N² times what κ = −1 gains over an estimator, as a function of N and the roots."""
+    roots = ", ".join(f"#{k + 2}" for k in range(order))
+    template = rf"N^2\left[R({tex}) - R(\hat S^{{(-1)}})\right]_{{\xi = {roots}}}"
+    return computed(name, template, lambda *x: _risks(*x).gain(-1, over), simulated=True)
 
 
-def plug_in_risk(length: float, root: float) -> tuple[float, float]:
-    """The risk (2) of the spectrum at the maximum likelihood estimate."""
-    losses, score = _losses(int(length), root)
-    return _mean(losses[np.inf], score)
+def _at(length: int) -> Numeric:
+    return Numeric(0.5, points=[{size: length}], nodes=1)
 
 
-def gain_over_plug_in(length: float, root: float) -> tuple[float, float]:
-    """The plug-in's risk less that of the prior with κ = −1, on the same series."""
-    losses, score = _losses(int(length), root)
-    return _mean(losses[np.inf] - losses[-1], score)
+PLUG_IN, FLAT, JEFFREYS = r"S_{\hat\xi}", r"\hat S^{(0)}", r"\hat S_J^{|\xi| < %s}"
+plug_in = computed(
+    "R_plug_in",
+    rf"R({PLUG_IN} \mid \xi = #2)",
+    lambda *x: _risks(*x).risk("plug-in"),
+    simulated=True,
+)
+over_plug_in, over_flat = _gain("Z_plug_in", PLUG_IN, "plug-in"), _gain("Z_flat", FLAT, 0)
+cut_at_2, cut_at_4 = (
+    _gain(f"Z_cut_{n}", JEFFREYS % x[1], x) for n, x in zip((2, 4), ESTIMATORS[3:], strict=True)
+)
+root, sharp = Rational(1, 4), Rational(9, 10)
 
-
-def gain_over_flat(length: float, root: float) -> tuple[float, float]:
-    """The risk at κ = 0 less that at κ = −1, on the same series."""
-    losses, score = _losses(int(length), root)
-    return _mean(losses[0] - losses[-1], score)
+claim.define(
+    "risk",
+    "(2)",
+    "The risk is the mean divergence from the true spectrum",
+    [],
+    "numeric:simulate_risk",
+)
+claim(
+    "plug-in-risk.simulated",
+    "(69)",
+    "The risk of the plug-in is 1/N for AR(1)",
+    eq(size * plug_in(size, root), Twin(1, 2)),
+    _at(1000),
+)
+claim(
+    "plug-in-gain.simulated",
+    "(33)",
+    "The prior with κ = −1 gains 1/(2N²) over the plug-in for AR(1)",
+    eq(over_plug_in(size, root), Twin(sp.S.Half, 1)),
+    _at(1000),
+)
+claim(
+    "main-theorem.simulated",
+    "Theorem IV.1",
+    "The prior with κ = −1 gains (2 − n)/N² over κ = 0 for AR(1), which needs no truncation",
+    eq(over_flat(size, root), Twin(2, 4) - root**2 / (1 - root**2)),
+    _at(1000),
+)
+claim(
+    "flat-prior.simulated",
+    "Section VII",
+    "Neither of κ = −1 and κ = 0 dominates the other: the flat prior wins near the circle",
+    [lt(0, over_flat(size, root)), lt(Twin(1, -1) * over_flat(size, sharp), 0)],
+    _at(30),
+    ours=True,
+)
+claim(
+    "truncation.simulated",
+    "Section VII",
+    "At N = 30 and ξ = 0.9, the truncation decides whether κ = −1 beats the Jeffreys prior",
+    [lt(cut_at_2(size, sharp), 0), lt(0, Twin(1, -1) * cut_at_4(size, sharp))],
+    _at(30),
+    ours=True,
+)
+for roots in ([sp.S.Half, -3 * I / 10], [sp.S.Half, -3 * I / 10, -Rational(2, 5)]):
+    p = len(roots)
+    claim(
+        f"limits.order-{p}.simulated",
+        "(8); (33); Theorem IV.1",
+        f"At order {p}, the gains over the truncated Jeffreys prior, κ = 0 and the plug-in",
+        [
+            eq(
+                _gain("Z_cut", JEFFREYS % 0.99, (1, 0.99), p)(size, *roots),
+                2 * p * (p + Twin(1, 0)),
+            ),
+            eq(
+                _gain("Z_flat", FLAT, 0, p)(size, *roots),
+                2 * p * (p + 1) - symbolic.risk_gain(roots, 0),
+            ),
+            lt(0, _gain("Z_plug_in", PLUG_IN, "plug-in", p)(size, *roots)),
+        ],
+        _at(4000),
+        ours=True,
+    )

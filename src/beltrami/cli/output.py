@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import csv
 import json
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Annotated, Any
@@ -16,6 +17,20 @@ from beltrami.errors import BeltramiError
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON for scripts.")]
 Report = Annotated[Path | None, typer.Option(metavar="DIR", help="Also write DIR/index.html.")]
+Seed = Annotated[int, typer.Option(help="The seed of the random numbers.")]
+Csv = Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Write the numbers here.")]
+DateFormat = Annotated[str | None, typer.Option(help="Such as %d/%m/%Y, if dates are ambiguous.")]
+
+
+def _picture(path: Path | None) -> Path | None:
+    if path and path.suffix.lower() not in (".png", ".pdf", ".svg"):
+        raise BeltramiError(f"the name of the plot {path} must end in .png, .pdf or .svg")
+    return path
+
+
+Plot = Annotated[
+    Path | None, typer.Option(metavar="FILE.png", callback=_picture, help="Draw them here.")
+]
 
 
 def print_json(data: Any) -> None:
@@ -48,16 +63,47 @@ def prepare_folder(folder: Path) -> None:
         raise BeltramiError(f"cannot write to {folder}: {error.strerror}") from None
 
 
-def write_file(path: Path, text: str) -> None:
-    """Whole, or not at all."""
+def prepare_files(source: Path | None, *results: Path | None) -> None:
+    paths = [path.resolve() for path in (source, *results) if path]
+    if len(set(paths)) < len(paths):
+        raise BeltramiError("the input, --out and --plot must be different files")
+    for path in filter(None, results):
+        prepare_folder(path.parent)
+
+
+@contextmanager
+def _draft(path: Path) -> Iterator[Path]:
+    """Where to write, so that the file appears whole or not at all."""
     try:
         with TemporaryDirectory(dir=path.parent) as scratch:
-            draft = Path(scratch, path.name)
-            draft.write_text(text, encoding="utf-8")
+            yield (draft := Path(scratch, path.name))
             draft.replace(path)
     except OSError as error:
         raise BeltramiError(f"cannot write {path}: {error.strerror}") from None
     print(f"Wrote {path}", file=sys.stderr)
+
+
+def write_file(path: Path, text: str) -> None:
+    with _draft(path) as draft:
+        draft.write_text(text, encoding="utf-8")
+
+
+def write_csv(path: Path, columns: Mapping[str, Any]) -> None:
+    with _draft(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        rows = zip(*columns.values(), strict=True)
+        csv.writer(file, lineterminator="\n").writerows([columns, *rows])
+
+
+def write_figure(path: Path, figure: Any) -> None:
+    with _draft(path) as draft:
+        figure.savefig(draft, dpi=130)
+
+
+def working(label: str) -> AbstractContextManager[Any]:
+    """A spinner on a terminal, for work that has no steps to count."""
+    from rich.console import Console
+
+    return Console(stderr=True).status(label)
 
 
 def styled(text: str, good: bool) -> Any:

@@ -6,7 +6,15 @@ from typing import Annotated, Any
 
 import typer
 
-from beltrami.cli.output import Json, Report, prepare_folder, print_json, progress_bar, write_file
+from beltrami.cli.output import (
+    Json,
+    Report,
+    Seed,
+    prepare_folder,
+    print_json,
+    progress_bar,
+    write_file,
+)
 from beltrami.cli.quantities import ModelFile, Name
 from beltrami.errors import BeltramiError
 
@@ -16,7 +24,6 @@ Regimes = Annotated[
 Size = Annotated[int | None, typer.Option(help="Only this order p, or matrix size m.")]
 Real = Annotated[bool, typer.Option("--real", help="Only real inputs.")]
 Points = Annotated[int, typer.Option(help="Points in each regime.")]
-Seed = Annotated[int, typer.Option(help="The seed of the inputs.")]
 
 
 def validate(

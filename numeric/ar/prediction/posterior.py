@@ -1,0 +1,252 @@
+"""The posterior of any order, by importance sampling at scrambled Sobol points.
+
+The proposal is Student's law in the coefficients, matched to the posterior's moments. Sixteen
+shifted copies of the points give independent estimates, whose spread is the error.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from beltrami.numeric.ar.coefficients import roots_from_reflections
+from beltrami.numeric.ar.prediction.draws import find_roots, log_products, sum_spectra
+from beltrami.numeric.ar.prediction.evidence import (
+    Evidence,
+    Peak,
+    Prior,
+    climb,
+    derivatives,
+    matrix_power,
+    stencil,
+    survey,
+)
+from beltrami.numeric.ar.roots import inside
+from beltrami.numeric.machine.batch import Array, in_threads
+
+from beltrami.errors import BeltramiError
+
+COPIES, BITS, CHUNK = 16, 30, 1 << 10
+# Each complex coordinate has the density (1 + |x|²/ν)^(−ν−1).
+NU = 12
+
+
+@lru_cache(64)
+def _sobol(size: int, start: int, count: int) -> Array:
+    from scipy.stats import qmc
+
+    engine = qmc.Sobol(size, bits=BITS, rng=np.random.default_rng(size))
+    points = (engine.fast_forward(start) if start else engine).random(count)
+    return np.ascontiguousarray(np.ldexp(points.T, BITS), np.uint32)
+
+
+class Draws(NamedTuple):
+    """Roots at [copy, root, part, draw]. The rest is at [copy, draw]."""
+
+    roots: Array
+    log_weight: Array  # under the flat prior
+    log_phi: Array
+    largest: Array
+    q: Array
+    x: Array  # the proposal's coordinates, while it is being fitted
+
+    def log_weights(self, prior: Prior) -> Array:
+        allowed = self.largest < prior.radius
+        return np.where(allowed, self.log_weight - prior.kappa * self.log_phi, -np.inf)
+
+
+class Posterior:
+    """Draws that suit a prior. They also serve any prior with a smaller κ or radius."""
+
+    def __init__(
+        self, evidence: Evidence, peak: Peak, prior: Prior, rng: np.random.Generator
+    ) -> None:
+        self.evidence, self.prior, self.rng = evidence, prior, rng
+        self.size = size = 2 * evidence.order
+        # The mean lies further from the edge than the top does.
+        self.centre, self.basis = climb(evidence, peak, max(1 - prior.kappa, 0) + 1, 0.01)
+        if prior.radius < 1:
+            self._move_inside()
+        near = survey(evidence, self.centre, self.basis, stencil(size))
+        self.q, (self.gradient, self.hessian) = near.q, derivatives(near.rise, size, 1)
+        self.known = roots_from_reflections(inside(near.reflections[0]))
+        # S is unbounded at the edge. More draws go there, so that its mean has a finite variance.
+        self.crowding = float(np.clip(2 / (1 - min(prior.kappa, 0.5)), 1, 4))
+        # S has heavier tails than the posterior.
+        self.widening = 1 + 0.6 / size
+        self.mean, self.spread = np.zeros(size), np.eye(size)
+        self.chunks: list[Draws] = []
+        self.count = 0
+
+    def _move_inside(self) -> None:
+        """Scale the roots of the centre to lie within the prior's radius."""
+        reflections = survey(
+            self.evidence, self.centre, self.basis, np.zeros((1, self.size))
+        ).reflections
+        largest = abs(roots_from_reflections(inside(reflections))).max()
+        scale = min(1, self.prior.radius / (largest + 1e-300) * (1 - 1 / self.evidence.length))
+        self.centre = self.centre * scale ** np.arange(1, self.size // 2 + 1)
+
+    def _shifts(self) -> Array:
+        return self.rng.integers(1 << BITS, size=(COPIES, self.size, 1), dtype=np.uint32)
+
+    def _draw(self, shifts: Array, start: int, count: int) -> Draws:
+        """Pairs of opposite points, `count` in all for each shift."""
+        p, points = self.size // 2, _sobol(self.size, start // 2, count // 2) ^ shifts
+        u = np.ldexp(np.moveaxis(points, 0, 1).reshape(2, p, len(shifts), -1) + 0.5, -BITS)
+        tail = -np.log(u[0]) / NU
+        radius, angle = np.sqrt(2 * NU * np.expm1(tail)), 2 * np.pi * u[1]
+        half = np.concatenate([radius * np.cos(angle), radius * np.sin(angle)])
+        x = (
+            self.widening * self.spread @ np.concatenate([half, -half], -1).reshape(self.size, -1)
+            + self.mean[:, None]
+        )
+        log_weight = np.tile((NU + 1) * tail.sum(0), 2).ravel()
+
+        parts = np.stack([self.basis.real.T, self.basis.imag.T], 1).reshape(self.size, self.size)
+        roots = np.empty((p, 2, x.shape[1]))
+        find_roots((parts @ x).reshape(roots.shape), self.known, roots)
+        moduli, logs, at = (
+            np.sqrt(roots[:, 0] ** 2 + roots[:, 1] ** 2),
+            np.empty((2, x.shape[1])),
+            x,
+        )
+        stable = moduli.max(axis=0) < 1 - 1e-15
+        if self.crowding > 1:
+            roots[..., ~stable], moduli[:, ~stable] = 0, 0.5
+            log_products(roots, logs)
+            log_weight += logs[1] + self._crowd(roots, moduli)
+            shift = _expand(roots[:, 0] + 1j * roots[:, 1]) - _expand(self.known[:, None])
+            at = np.linalg.solve(
+                parts, np.stack([shift.real, shift.imag], 1).reshape(self.size, -1)
+            )
+        log_products(roots, logs)
+        rise = self.gradient @ at + ((self.hessian @ at) * at).sum(axis=0) / 2
+        with np.errstate(all="ignore"):
+            log_weight += self.evidence.log_ratio(self.q, rise) - logs[0]
+            log_weight -= logs[1] if self.crowding > 1 else 0
+        kept = stable & np.isfinite(log_weight)
+        roots[..., ~kept], rise[~kept] = 0, 0
+        columns = (
+            np.where(kept, log_weight, -np.inf),
+            np.where(kept, -logs[0], 0),
+            moduli.max(axis=0),
+            self.q + rise,
+        )
+        by_copy = np.moveaxis(roots.reshape(p, 2, len(shifts), count), 2, 0).copy()
+        return Draws(by_copy, *(column.reshape(len(shifts), count) for column in columns), x)  # type: ignore[call-arg]
+
+    def _crowd(self, roots: Array, moduli: Array) -> Array:
+        """Move roots within about 1/N of the circle nearer to it, and give the log Jacobian."""
+        gap, power = 1 - moduli, self.crowding - 1
+        scaled = gap * max(self.evidence.length, 10)
+        shrink = np.maximum(np.expm1(-scaled) / np.expm1(-max(self.evidence.length, 10)), 1e-300)
+        ratio = (1 - np.maximum(gap * shrink**power, 2e-16)) / moduli
+        slope = shrink**power * (1 + power * scaled * np.exp(-scaled) / -np.expm1(-scaled))
+        roots *= ratio[:, None]
+        moduli *= ratio
+        return np.asarray(np.log(slope * ratio).sum(axis=0))
+
+    def adapt(self, count: int) -> None:
+        """Match the proposal to the posterior's moments, with the weights flattened while few
+        count.
+        """
+        self.chunks, self.count = [], 0
+        for _ in range(30):
+            draws = self._draw(self._shifts(), 0, count)
+            logs = draws.log_weights(self.prior).ravel()
+            if np.isfinite(logs).sum() < 10 * self.size:
+                self.spread = self.spread * 0.7
+                continue
+            power, logs = 1.0, logs - logs.max()
+            while _effective(weights := np.exp(power * logs)) < min(
+                40 * self.size, np.isfinite(logs).sum() / 2
+            ):
+                power *= 0.7
+            if power == 1 and _effective(weights) > 0.7 * len(logs):
+                return
+            x = np.linalg.solve(self.spread, draws.x - self.mean[:, None])
+            mean, covariance = (
+                x @ weights / weights.sum(),
+                np.atleast_2d(np.cov(x, aweights=weights)),
+            )
+            self.mean, self.spread = (
+                self.mean + self.spread @ mean,
+                self.spread @ matrix_power(covariance, 0.5),
+            )
+            settled = mean @ mean + ((covariance - np.eye(self.size)) ** 2).sum()
+            if power == 1 and settled < 0.05 * self.size + 2 * self.size**2 / _effective(weights):
+                return
+
+    def extend(self, count: int) -> None:
+        """Raise the draws of each copy to `count`, a power of two."""
+        if not self.count:
+            self.shifts = self._shifts()
+        step = min(count - self.count, CHUNK)
+        starts = range(self.count, count, step)
+        self.chunks += in_threads(
+            lambda n: self._draw(self.shifts, n, step)._replace(x=self.mean), starts
+        )
+        self.count = count
+
+    def weights(self, prior: Prior) -> list[Array]:
+        """For each chunk, normalised to sum to 1 over all."""
+        logs = [draws.log_weights(prior) for draws in self.chunks]
+        if not np.isfinite(top := max(x.max() for x in logs)):
+            raise BeltramiError("the series leaves no posterior mass to be found inside the radius")
+        weights = [np.exp(x - top) for x in logs]
+        total = sum(x.sum() for x in weights)
+        return [x / total for x in weights]
+
+    def variances(self, q: Array) -> Array:
+        """The mean of the innovation variance, given the coefficients."""
+        return np.ones_like(q) if self.evidence.known else q / (self.evidence.length - 1)
+
+    def spectrum(self, omega: Array, prior: Prior) -> tuple[Array, Array]:
+        """The posterior mean of S, and the standard error of that estimate."""
+        weights, omega = self.weights(prior), np.array(omega, float)
+
+        def sums(k: int) -> Array:
+            out, scaled = (
+                np.empty((COPIES, len(omega))),
+                weights[k] * self.variances(self.chunks[k].q),
+            )
+            for copy in range(COPIES):
+                sum_spectra(self.chunks[k].roots[copy], scaled[copy], omega, out[copy])
+            return out / (2 * np.pi)
+
+        indices = range(len(weights))
+        above = sum(in_threads(sums, indices) if self.count > CHUNK else map(sums, indices))
+        mean, below = np.sum(above, axis=0), sum(x.sum(axis=1, keepdims=True) for x in weights)
+        return mean, np.sqrt(COPIES * np.var(above - mean * below, axis=0, ddof=1))
+
+    def resample(self, count: int, rng: np.random.Generator) -> tuple[Array, Array]:
+        """Equally likely roots and innovation variances."""
+        weights = self.weights(self.prior)
+        roots, q, shares = [], [], np.array([w.sum() for w in weights])
+        counts = rng.multinomial(count, shares / shares.sum())
+        for draws, w, n in zip(self.chunks, weights, counts, strict=True):
+            if n:
+                copy, draw = np.unravel_index(rng.choice(w.size, n, p=w.ravel() / w.sum()), w.shape)
+                roots.append(draws.roots[copy, :, :, draw] @ [1, 1j])
+                q.append(draws.q[copy, draw])
+        order = rng.permutation(count)
+        variance = np.concatenate(q)[order] / rng.gamma(self.evidence.length, size=count)
+        return inside(np.concatenate(roots)[order]), np.ones(
+            count
+        ) if self.evidence.known else variance
+
+    @property
+    def effective(self) -> float:
+        return _effective(np.concatenate([w.ravel() for w in self.weights(self.prior)]))
+
+
+def _effective(weights: Array) -> float:
+    return float(weights.sum() ** 2 / (weights @ weights))
+
+
+def _expand(roots: Array) -> Array:
+    a = np.zeros((len(roots) + 1, roots.shape[1]), complex)
+    a[0] = 1
+    for root in roots:
+        a[1:] -= root * a[:-1]
+    return a[1:]

@@ -1,0 +1,205 @@
+"""Tables as people save them: under a title, with any delimiter, decimal commas and empty rows."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from beltrami.errors import BeltramiError, require_known
+
+MAX_BYTES, HEAD = 1 << 30, 60
+MISSING = ("", "na", "n/a", "nan", "null", "none", "-", "#n/a", "#num!", ".")
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+_VALUE = re.compile(r"[\s(\[$€£−+-]*(\.?\d|,\d)|[a-z]{3,9}\.? \d{1,2},? \d{4}", re.IGNORECASE)
+
+
+def read_text(path: Path, limit: int = MAX_BYTES) -> str:
+    try:
+        if path.stat().st_size > limit:
+            raise BeltramiError(f"it has more than the limit of {limit:,} bytes")
+        text = path.read_text(encoding="utf-8-sig", errors="replace")
+    except OSError as error:
+        raise BeltramiError(f"it cannot be read: {error.strerror}") from None
+    if "\0" in text:
+        raise BeltramiError("it is not text in UTF-8: save it as CSV UTF-8")
+    return text
+
+
+def read_array(path: Path) -> Any:
+    try:
+        return np.load(path, mmap_mode="r", allow_pickle=False)[...]
+    except (OSError, ValueError, EOFError, KeyError) as error:
+        raise BeltramiError(
+            f"it cannot be read as an array: {getattr(error, 'strerror', None) or error}"
+        ) from None
+
+
+def complex_number(text: str) -> complex:
+    """1+2i, 1 + 2j, (1+2j) or 1+2im.
+
+    >>> complex_number("1 - 2i")
+    (1-2j)
+    """
+    if re.search(r"\([^ij()]*\)", text):  # accountants write a negative number so
+        raise ValueError(text)
+    plain = re.sub(r"[()]|\s+(?=[-+])|(?<=[-+])\s+", "", text)
+    return complex(re.sub(r"\*?(im|i)\b", "j", plain).replace("+-", "-"))
+
+
+@dataclass
+class Table:
+    """Columns of text by their names in lower case. `lines` has each row's line in the file."""
+
+    columns: dict[str, Sequence[str]]
+    lines: Sequence[int]
+    delimiter: str
+    # The lines between the rows that hold nothing, and whether each has delimiters.
+    blank: dict[int, bool]
+
+    def name(self, wanted: str) -> str:
+        require_known("column", wanted.strip().lower(), self.columns)
+        return wanted.strip().lower()
+
+    def texts(self, name: str) -> list[str]:
+        return [cell.strip().lower().replace("−", "-") for cell in self.columns[name]]
+
+    def has_numbers(self, name: str) -> bool:
+        """Whether most of the first cells that hold anything hold a number."""
+        filled = (cell for cell in self.columns[name] if cell.strip().lower() not in MISSING)
+        head = [cell for cell, _ in zip(filled, range(HEAD), strict=False)]
+        return 2 * sum(
+            bool(re.fullmatch(r"[\s\d.,()+−*eijm-]+", x, re.I))
+            and not re.search(r"\d[-.]\d+[-.]\d", x)
+            for x in head
+        ) > len(head)
+
+    def with_points(self, names: Sequence[str]) -> dict[str, list[str]]:
+        """The cells, with decimal commas as points where the table shows that they are such."""
+        texts = {name: self.texts(name) for name in names}
+        plain = [
+            (k, name, x)
+            for name in names
+            for k, x in enumerate(texts[name])
+            if "," in x and "[" not in x
+        ]
+        if plain:
+            shown = self.delimiter == ";" or not all(_THOUSANDS.fullmatch(x) for *_, x in plain)
+            if not shown or any(
+                "." in x and "[" not in x for cells in texts.values() for x in cells
+            ):
+                k, name, x = plain[0]
+                raise BeltramiError(
+                    f"line {self.lines[k]}: the comma in {name} = {x!r} may mark decimals or "
+                    "thousands; write decimal points, and no thousands marks"
+                )
+        for k, name, x in plain:
+            texts[name][k] = x.replace(",", ".")
+        return texts
+
+    def numbers(
+        self, names: Sequence[str], kind: Callable[[str], Any] = float, missing: str | None = None
+    ) -> Any:
+        """An array with one column for each name.
+
+        An empty cell is NaN, or refused with `missing`.
+        """
+        columns = []
+        for name, cells in self.with_points(names).items():
+            values = []
+            for line, text in zip(self.lines, cells, strict=True):
+                try:
+                    values.append(np.nan if text in MISSING else kind(text))
+                except ValueError:
+                    raise BeltramiError(
+                        f"line {line}: {name} = {text[:40]!r} is not a number"
+                    ) from None
+            column = np.array(values)
+            if len(
+                bad := np.flatnonzero(np.isinf(column) if missing is None else ~np.isfinite(column))
+            ):
+                more = f", as in {len(bad) - 1:,} later rows" * (len(bad) > 1)
+                problem = (
+                    f"is empty{more}: {missing}" if cells[bad[0]] in MISSING else "is not finite"
+                )
+                raise BeltramiError(f"line {self.lines[bad[0]]}: {name} {problem}")
+            columns.append(column)
+        return np.stack(columns, axis=1)
+
+
+def _is_data(row: Sequence[str]) -> bool:
+    filled = [cell for cell in row if cell.strip()]
+    return bool(filled) and 2 * sum(bool(_VALUE.match(cell)) for cell in filled) >= len(filled)
+
+
+def _layout(head: list[str], needed: set[str]) -> tuple[str, int | None]:
+    """The delimiter, and the index of the header: with the needed names, or over the data."""
+    tables = {
+        d: [
+            [x.strip().lower() for x in row]
+            for line in head
+            for row in list(csv.reader([line], delimiter=d, skipinitialspace=True)) or [[]]
+        ]
+        for d in ";\t|,"
+    }
+    if needed:
+        for start in range(len(head)):
+            for delimiter, rows in tables.items():
+                if needed <= set(rows[start]):
+                    return delimiter, start
+        raise BeltramiError(f"no header was found with the columns {', '.join(sorted(needed))}")
+    for delimiter, rows in tables.items():
+        data = [k for k, row in enumerate(rows) if _is_data(row)]
+        width = Counter(len(rows[k]) for k in data).most_common(1)[0][0] if data else 0
+        if width > 1 or (width and delimiter == ","):
+            first = next(k for k in data if len(rows[k]) == width)
+            above = [k for k in range(first) if any(rows[k])]
+            named = [
+                k
+                for k in above
+                if sum(map(bool, rows[k])) >= sum(map(bool, rows[first])) - 1
+                and len(rows[k]) >= width - 1
+            ]
+            return delimiter, named[-1] if named else above[-1] if above else None
+    raise BeltramiError("it has no rows of numbers")
+
+
+def read_table(text: str, needed: frozenset[str] | set[str] = frozenset()) -> Table:
+    """The table in a text. Columns without a header are named by their number, from 1.
+
+    >>> read_table("A title\\n\\nT;X\\n1;2,5\\n").numbers(["x"])
+    array([[2.5]])
+    """
+    lines = text.splitlines()
+    try:
+        delimiter, start = _layout(lines[:HEAD], set(needed))
+        reader = csv.reader(lines[start or 0 :], delimiter=delimiter, skipinitialspace=True)
+        every = [(reader.line_num + (start or 0), row) for row in reader]
+    except csv.Error as error:
+        raise BeltramiError(f"it cannot be read: {error}") from None
+    header = [] if start is None else [cell.strip().lower() for cell in every.pop(0)[1]]
+    rows = [(n, row) for n, row in every if "".join(row).strip()]
+    if not rows:
+        raise BeltramiError("it has no rows")
+    width = len(header) or len(rows[0][1])
+    names = [name or str(k + 1) for k, name in enumerate(header or [""] * width)]
+    if twice := [name for name in needed or names if names.count(name) > 1]:
+        raise BeltramiError(f"line {(start or 0) + 1}: the column {twice[0]} is there twice")
+    for n, row in rows:
+        if len(row) != width:
+            if "".join(row[width:]).strip():
+                raise BeltramiError(
+                    f"line {n} has more cells than the header: quote those with commas"
+                )
+            row[:] = (row + [""] * width)[:width]
+    blank = {
+        n: len(row) > 1
+        for n, row in every
+        if rows[0][0] < n < rows[-1][0] and not "".join(row).strip()
+    }
+    columns = {name: [row[k] for _, row in rows] for k, name in enumerate(names)}
+    return Table(dict(columns), [n for n, _ in rows], delimiter, blank)
