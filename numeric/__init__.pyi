@@ -26,6 +26,8 @@ from .spd.helgason import helgason_transform as helgason_transform
 from .spd.helgason import inverse_helgason_transform as inverse_helgason_transform
 from .spd.mehler_fock import inverse_mehler_fock_transform as inverse_mehler_fock_transform
 from .spd.mehler_fock import mehler_fock_transform as mehler_fock_transform
+from .spd.mixture.design import MixingLaw as MixingLaw
+from .spd.mixture.fit import fit_wishart_mixture as fit_wishart_mixture
 from .spd.plancherel import c_function as c_function
 from .spd.plancherel import plancherel_density as plancherel_density
 from .spd.power import helgason_eigenvalue as helgason_eigenvalue

@@ -50,3 +50,62 @@ def predictive(series, order, omega, kappa, variance, radii, angles, lags, conte
     return (2 * (np.exp(-1j * np.outer(omega, range(lags))) @ mean).real - mean[0].real) / (
         2 * np.pi
     )
+
+
+def _gauss(low, high, degree):
+    return mpmath.calculus.quadrature.GaussLegendre(mp).get_nodes(
+        mp.mpf(low), high, degree, mp.prec
+    )
+
+
+def _wishart(heights, df):
+    """E conj p_s(Y) on the line, from the moments of Bartlett's chi-squares."""
+    m = len(heights)
+    tails = [mp.mpf(2 * j + 1 - m) / 4 - 1j * x for j, x in enumerate(heights)]
+    return mp.fprod(
+        2**t * mp.gamma(mp.mpf(df - j) / 2 + t) / mp.gamma(mp.mpf(df - j) / 2)
+        for j, t in enumerate(tails)
+    )
+
+
+def deconvolution(samples, df, cutoff, points, rotated):
+    """(22) for m ≤ 2, or with `rotated` (17), in which the sample is moved to the identity."""
+
+    def polar(y, base):
+        y, base = mp.matrix(y.tolist()), mp.matrix(base.tolist())
+        v = mp.log(mp.det(y) / mp.det(base)) / y.rows
+        return sum((base**-1 * y)[k, k] for k in range(y.rows)) / y.rows / mp.exp(v), v
+
+    one = np.eye(len(samples[0]))
+    pairs = [
+        [(polar(y, x), (1, 0)) if rotated else (polar(y, one), polar(x, one)) for x in samples]
+        for y in points
+    ]
+    if len(one) == 1:
+        nodes = [(b, w / _wishart([b], df)) for b, w in _gauss(0, mp.sqrt(cutoff), 5)]
+        sums = (
+            mp.fsum(w * mp.expj(b * (y[1] - x[1])) for b, w in nodes for y, x in row)
+            for row in pairs
+        )
+        return np.array([float(x.real / mp.pi / len(samples)) for x in sums])
+    radius, totals = mp.sqrt(2 * cutoff - 0.25), [0] * len(points)
+    for alpha, outer in _gauss(0, mp.pi / 2, 5):
+        t, top = radius * mp.sin(alpha), radius * mp.cos(alpha)
+        conical = {
+            x: mp.legenp(-0.5 + 1j * t, 0, max(x, 1), type=3).real
+            for x in {z[0] for row in pairs for pair in row for z in pair}
+        }
+        for beta, inner in _gauss(0, top, 4):
+            weight = (
+                outer
+                * top
+                * inner
+                * t
+                * mp.tanh(mp.pi * t)
+                / _wishart([(beta + t) / 2, (beta - t) / 2], df)
+            )
+            for k, row in enumerate(pairs):
+                totals[k] += weight * mp.fsum(
+                    conical[y[0]] * conical[x[0]] * mp.expj(beta * (y[1] - x[1])) for y, x in row
+                )
+    return np.array([float(x.real / (4 * mp.pi**2 * len(samples))) for x in totals])

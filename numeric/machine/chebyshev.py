@@ -49,6 +49,7 @@ class Chebyshev(NamedTuple):
         values = waves[..., : self.size] / 2
         return np.moveaxis(values if np.iscomplexobj(c) else values.real, -1, axis)
 
-    def unit(self, x: Array) -> Array:
-        """cos(angle) at points of the interval."""
-        return np.asarray((self.low + self.high - 2 * x) / (self.high - self.low)).clip(-1, 1)
+    def polynomials(self, x: Array) -> Array:
+        """cos(k·angle) at [k, point], for points of the interval."""
+        unit = (self.low + self.high - 2 * x) / (self.high - self.low)
+        return np.asarray(np.polynomial.chebyshev.chebvander(unit, self.size - 1)).T

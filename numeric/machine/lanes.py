@@ -90,6 +90,20 @@ mantissa, exponent = _unary(_mantissa), _unary(_exponent)
 fma = intrinsic(lambda _, a, b, c: _lanewise(_llvm("fma"), a, b, c))
 # `then` where a < b, and `otherwise` elsewhere, also at NaN.
 if_less = intrinsic(lambda _, a, b, then, otherwise: _lanewise(_if_less, a, b, then, otherwise))
+larger = intrinsic(lambda _, a, b: _lanewise(lambda ir, a, b: _if_less(ir, a, b, b, a), a, b))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def total_of(_: Any, x: Any) -> Any:
+    """The sum of the lanes."""
+
+    def code(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        sums = [builder.extract_element(values[0], _INDEX(k)) for k in range(WIDTH)]
+        while half := len(sums) // 2:
+            sums = list(map(builder.fadd, sums[:half], sums[half:]))
+        return sums[0]
+
+    return types.float64(LANES), code
 
 
 def _operator(symbols: list[Any], emit: Callable[..., Any], *signatures: tuple[Any, ...]) -> None:

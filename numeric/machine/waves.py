@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from beltrami.numeric.machine.batch import Array, inlined
-from beltrami.numeric.machine.lanes import exponent, fma, mantissa, nearest, root
+from beltrami.numeric.machine.lanes import exponent, fma, load, mantissa, nearest, root, store
 from beltrami.numeric.machine.twofold import Number
 from numba.extending import overload
 
@@ -42,16 +42,45 @@ overload(operator.add, **_INLINE)(lambda a, b: _plus if _is_complex(a) else None
 
 
 @inlined
+def plus(a: Number, b: Number, scale: Number) -> Number:
+    """a + scale·b, for a real scale."""
+    return Complex(fma(scale, b.real, a.real), fma(scale, b.imag, a.imag))
+
+
+@inlined
+def times(scale: Number, z: Number) -> Number:
+    return Complex(scale * z.real, scale * z.imag)
+
+
+@inlined
+def norm(z: Number) -> Number:
+    """|z|²."""
+    return fma(z.real, z.real, z.imag * z.imag)
+
+
+@inlined
+def get_complex(z: Array, k: int, n: int) -> Number:
+    """Entry k at the points from n on, of an array of shape (entries, 2, points)."""
+    return Complex(load(z, 2 * k * z.shape[2] + n), load(z, (2 * k + 1) * z.shape[2] + n))
+
+
+@inlined
+def put_complex(z: Array, k: int, n: int, value: Number) -> None:
+    store(z, 2 * k * z.shape[2] + n, value.real)
+    store(z, (2 * k + 1) * z.shape[2] + n, value.imag)
+
+
+@inlined
 def over(a: Number, z: Number) -> Number:
     """a/z for a real a."""
-    scale = a / fma(z.real, z.real, z.imag * z.imag)
+    scale = a / norm(z)
     return Complex(z.real * scale, -z.imag * scale)
 
 
 @inlined
 def complex_root(z: Number) -> Number:
     """√z for Re z > 0."""
-    x = root((root(fma(z.real, z.real, z.imag * z.imag)) + z.real) * 0.5)
+    x = root((root(norm(z)) + z.real) * 0.5)
     return Complex(x, 0.5 * z.imag / x)
 
 

@@ -1,14 +1,16 @@
 """Eigenvalues by Jacobi's rotations in twofold arithmetic, so that the small ones are right too."""
 
 import numpy as np
-from beltrami.numeric.machine.batch import Array, compiled
-from beltrami.numeric.machine.lanes import WIDTH, if_less, modulus, root, store
+from beltrami.numeric.machine.batch import Argument, Array, in_place, kernel, run
+from beltrami.numeric.machine.inputs import all_finite, finish
+from beltrami.numeric.machine.lanes import WIDTH, if_less, modulus, root, total_of
 from beltrami.numeric.machine.twofold import Number, Twofold, get_lanes, put_lanes, two_product
+from beltrami.numeric.spd.matrices import gather, lane, require_symmetric, workspace
 
 SWEEPS = 40
 
 
-@compiled
+@in_place
 def _rotate(y: Array, m: int, p: int, q: int) -> Number:
     """Turn the plane of p < q so that y[q, p] nearly vanishes. It is 1 where that was needed."""
     a, b, d = get_lanes(y, p * m + p), get_lanes(y, q * m + p), get_lanes(y, q * m + q)
@@ -38,16 +40,32 @@ def _rotate(y: Array, m: int, p: int, q: int) -> Number:
     return needed
 
 
-@compiled
+@in_place
 def diagonalise(y: Array, m: int) -> None:
     """Leave the eigenvalues on the diagonal of the lower triangles that `gather` has filled."""
-    turned = np.empty(WIDTH)
     for _ in range(SWEEPS if m > 1 else 0):
-        busy = False
+        turns = 0.0
         for q in range(1, m):
             for p in range(q):
-                store(turned, 0, _rotate(y, m, p, q))
-                for k in range(WIDTH):
-                    busy |= turned[k] > 0
-        if not busy:
+                turns += total_of(_rotate(y, m, p, q))
+        if not turns:
             break
+
+
+@kernel
+def _eigenvalues(out: Array, at: Array, ys: Array) -> None:
+    m = ys.shape[1]
+    y = workspace(m)
+    for n in range(len(out)):
+        if n % WIDTH == 0:
+            gather(ys, at[0], n, y)
+            diagonalise(y, m)
+        for j in range(m):
+            out[n, j] = lane(y, j * m + j, n).hi
+
+
+def eigenvalues(y: Argument) -> Array:
+    """Those of symmetric matrices, largest first."""
+    if not all_finite(out := run(_eigenvalues, y, core=(y.size,))):
+        require_symmetric(y)
+    return np.sort(finish(out, "an eigenvalue"), axis=-1)[..., ::-1]

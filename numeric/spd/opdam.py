@@ -10,20 +10,34 @@ difference of eigenvalues, and no other solution outgrows the one at Re s, so er
 beside h at Re s.
 """
 
-import math
 from functools import cache
 from itertools import permutations
 
 import numpy as np
-from beltrami.numeric.machine.batch import Array, compiled
+from beltrami.numeric.machine.batch import Array, compiled, in_place
+from beltrami.numeric.machine.lanes import (
+    WIDTH,
+    exponent,
+    fma,
+    if_less,
+    larger,
+    load,
+    mantissa,
+    root,
+    store,
+    total_of,
+)
+from beltrami.numeric.machine.twofold import Number
+from beltrami.numeric.machine.waves import Complex, get_complex, norm, plus, put_complex, times
 
+Group = tuple[Array, Array, Array]
 TERMS = 64
 # A step goes this share of the way to the singular point t = 0, and turns G by so many radians.
 REACH, TURN = 0.4, 4.0
 
 
 @cache
-def symmetric_group(m: int) -> tuple[Array, Array, Array]:
+def symmetric_group(m: int) -> Group:
     """The orders w; the number of w(ij) at [w, j, i]; and (n + ½ Σ (1 − (ij)))⁻¹ for each n > 0."""
     orders = list(permutations(range(m)))
     swaps, jumps = np.zeros((len(orders), m, m), np.intp), np.zeros((len(orders),) * 2)
@@ -38,60 +52,106 @@ def symmetric_group(m: int) -> tuple[Array, Array, Array]:
     return np.array(orders, np.intp), swaps, np.linalg.inv(shifts + jumps)
 
 
-@compiled
+@in_place
 def _step(
-    g: Array, kappa: Array, c: Array, t: float, h: float, group: tuple[Array, Array, Array]
+    work: Array, c: Array, t: Number, h: Number, first: bool, floor: float, group: Group
 ) -> None:
-    """Advance G from t to t + h by its Taylor series, whose terms follow from the two before."""
+    """Advance G from t to t + h by its Taylor series, whose terms follow from the two before.
+
+    `work` holds κ, and for each order: G, its last two terms, the term of t G′ and its m parts.
+    """
     orders, swaps, resolvents = group
     size, m = orders.shape
-    # The terms of G, of the m quotients, and of their sum t G′.
-    term, before, slope = g.copy(), np.zeros_like(g), np.zeros_like(g)
-    quotient, inverse = np.zeros((size, m), np.complex128), 1 / (1 + c * t)
+    g, term, before, slope, parts = m, m + size, m + 2 * size, m + 3 * size, m + 4 * size
+    zero, busy = Complex(0 * t, 0 * t), 0 * t + 1
+    for k in range(m):
+        store(c, (m + k) * WIDTH, 1 / fma(load(c, k * WIDTH), t, 1.0))
+    work[before:] = 0
+    for w in range(size):
+        put_complex(work, term + w, 0, get_complex(work, g + w, 0))
     for n in range(TERMS):
         # At t = 0 the equation fixes a term only implicitly, so it is first tried as zero.
-        for attempt in range(2 if t == 0 and n else 1):
-            trial = t == 0 and n > 0 and attempt == 0
+        for trial in range(1 if first and n else 0, -1, -1):
             for w in range(size):
-                along, total = t * term[w] + h * before[w], 0j
+                this = get_complex(work, term + w, 0)
+                along, total = plus(times(t, this), get_complex(work, before + w, 0), h), zero
                 for j in range(m):
-                    k, jump = orders[w, j], 0j
+                    k, jump = orders[w, j], times(-0.5 * j, this)
                     for i in range(j):
-                        jump += term[w] - term[swaps[w, j, i]]
-                    drift = kappa[j] * along - h * quotient[w, j]
-                    value = complex(
-                        (c[k] * drift.real - 0.5 * jump.real) * inverse[k],
-                        (c[k] * drift.imag - 0.5 * jump.imag) * inverse[k],
+                        jump = plus(jump, get_complex(work, term + swaps[w, j, i], 0), 0.5)
+                    drift = plus(
+                        get_complex(work, j, 0) * along, get_complex(work, parts + w * m + j, 0), -h
                     )
-                    total += value
+                    part = times(load(c, (m + k) * WIDTH), plus(jump, drift, load(c, k * WIDTH)))
+                    total = plus(total, part, 1.0)
                     if not trial:
-                        quotient[w, j] = value
-                slope[w] = total
-            for w in range(size if trial else 0):
+                        put_complex(work, parts + w * m + j, 0, part)
+                put_complex(work, slope + w, 0, total)
+            for w in range(size * trial):
+                total = zero
                 for v in range(size):
-                    term[w] += resolvents[n - 1, w, v] * slope[v]
-        largest = 0.0
+                    total = plus(total, get_complex(work, slope + v, 0), resolvents[n - 1, w, v])
+                put_complex(work, term + w, 0, total)
+        squares, ratio = 0 * t, 0 * t if first else h / (t * (n + 1))
         for w in range(size):
-            g[w] += term[w] if n else 0
-            largest += abs(term[w].real) + abs(term[w].imag)
-            before[w] = term[w]
-            term[w] = (slope[w] - n * term[w]) * (h / (t * (n + 1))) if t else 0j
-        if largest < 1e-15 and n > 2:
+            this = get_complex(work, term + w, 0)
+            put_complex(work, g + w, 0, plus(get_complex(work, g + w, 0), this, busy * min(n, 1)))
+            put_complex(work, before + w, 0, this)
+            put_complex(
+                work, term + w, 0, times(ratio, plus(get_complex(work, slope + w, 0), this, -n))
+            )
+            squares += norm(this)
+        # A lane that has converged takes no more terms, so its value does not depend on the others.
+        busy = if_less(floor**2, squares, busy, 0.0) if n > 2 else busy
+        if not total_of(busy):
             break
 
 
 @compiled
-def opdam_mean(kappa: Array, c: Array, group: tuple[Array, Array, Array]) -> tuple[complex, int]:
-    """h_s(I + diag c) for c ≥ 0, as a mantissa and a binary exponent."""
-    g, exponent = np.ones(len(group[0]), np.complex128), 0
-    t, widest, speed = 0.0, c.max(), np.abs(kappa).max()
-    while t < 1 and widest > 0:
-        # With Σκ near 0, the phase moves no faster than this.
-        rate = speed * np.sum(c / (1 + c * t)) / 2 + 1e-300
-        h = min(REACH * (t if t else 1 / widest), TURN / rate, 1 - t)
-        h = (t + h) - t
-        _step(g, kappa, c, t, h, group)
-        shift = math.frexp(np.sum(np.abs(g.real) + np.abs(g.imag)))[1]
-        g *= math.ldexp(1.0, -shift)
-        t, exponent = t + h, exponent + shift
-    return complex(g.mean()), exponent
+def opdam_mean(kappa: Array, c: Array, floor: float, group: Group) -> Array:
+    """h_s(I + diag c) for c ≥ 0, in each lane: a real and an imaginary part, and a binary exponent.
+
+    The shapes are (m, 2, WIDTH) and (m, WIDTH), and series are cut where their terms reach `floor`.
+    """
+    size, m = group[0].shape
+    work, shifts, out = (
+        np.zeros((m + (4 + m) * size, 2, WIDTH)),
+        np.zeros((2 * m, WIDTH)),
+        np.empty((3, WIDTH)),
+    )
+    for k in range(m * WIDTH):
+        j, n = divmod(k, WIDTH)
+        work[j, 0, n], work[j, 1, n], shifts[j, n] = kappa[j, 0, n], kappa[j, 1, n], c[j, n]
+    t = power = widest = speed = load(shifts, m * WIDTH)
+    for j in range(m):
+        widest, speed = (
+            larger(widest, load(c, j * WIDTH)),
+            larger(speed, root(norm(get_complex(kappa, j, 0)))),
+        )
+    for w in range(size):
+        put_complex(work, m + w, 0, Complex(t + 1, t))
+    first = True
+    while total_of(1 - t) > 0:
+        rate = 0 * t
+        for j in range(m):
+            rate += load(c, j * WIDTH) / fma(load(c, j * WIDTH), t, 1.0)
+        # With Σκ = 0, the phase moves no faster than speed·rate/2.
+        h = 1 / larger(widest / REACH if first else 1 / (REACH * t), speed * rate / (2 * TURN))
+        end = if_less(t + h, 1.0, t + h, 1.0)
+        _step(work, shifts, t, end - t, first, floor, group)
+        squares = 0 * t
+        for w in range(size):
+            squares += norm(get_complex(work, m + w, 0))
+        length = root(squares)
+        for w in range(size):
+            put_complex(
+                work, m + w, 0, times(mantissa(length) / length, get_complex(work, m + w, 0))
+            )
+        t, power, first = end, power + exponent(length), False
+    mean = Complex(0 * t, 0 * t)
+    for w in range(size):
+        mean = plus(mean, get_complex(work, m + w, 0), 1 / size)
+    store(out, 0, mean.real)
+    store(out, WIDTH, mean.imag)
+    store(out, 2 * WIDTH, power)
+    return out

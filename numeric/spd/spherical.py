@@ -4,22 +4,23 @@ import math
 from typing import Any
 
 import numpy as np
-from beltrami.numeric.machine.batch import Array, broadcast, kernel, run
+from beltrami.numeric.machine.batch import Argument, Array, broadcast, kernel, run
 from beltrami.numeric.machine.elementary import LOG_2, exp, log, sqrt
 from beltrami.numeric.machine.inputs import Estimate, finish, require, whole
 from beltrami.numeric.machine.lanes import WIDTH
-from beltrami.numeric.machine.twofold import exact, two_sum
+from beltrami.numeric.machine.twofold import exact, get, put, put_lanes, two_sum
 from beltrami.numeric.spd.eigenvalues import diagonalise
 from beltrami.numeric.spd.legendre import hyperbolic
 from beltrami.numeric.spd.matrices import (
     factored,
     lane,
+    log_det,
     require_definite,
     spectral,
     square,
     workspace,
 )
-from beltrami.numeric.spd.opdam import opdam_mean, symmetric_group
+from beltrami.numeric.spd.opdam import Group, opdam_mean, symmetric_group
 from beltrami.numeric.spd.power import power_function
 from numpy.typing import ArrayLike
 
@@ -53,32 +54,43 @@ def _legendre(out: Array, at: Array, s: Array, ys: Array) -> None:
 
 
 @kernel
-def _opdam(out: Array, at: Array, s: Array, ys: Array, group: tuple[Array, Array, Array]) -> None:
+def _opdam(out: Array, at: Array, s: Array, ys: Array, floor: float, group: Group) -> None:
     m = s.shape[1]
-    y, ldl, kappa, c = workspace(m), workspace(m), np.empty(m, np.complex128), np.empty(m)
-    for n in range(len(out)):
-        if n % WIDTH == 0:
-            factored(ys, at[1], n, y, ldl)
-            diagonalise(y, m)
-        least, log_det = lane(y, 0, n), exact(0.0)
-        for j in range(m):
-            log_det += log(lane(ldl, j * m + j, n))
-            least = lane(y, j * m + j, n) if (lane(y, j * m + j, n) - least).hi < 0 else least
-        # h is homogeneous, and a power of the determinant comes out, which centres κ on zero.
-        tail = degree = exact(0j)
-        for j in range(m):
-            tail += s[at[0, n], m - 1 - j]
-            degree += tail
-        power, tail = degree / float(m), exact(0j)
-        for j in range(m):
-            tail += s[at[0, n], m - 1 - j]
-            kappa[j], c[j] = (tail - power).hi, ((lane(y, j * m + j, n) - least) / least).hi
-        out[n] = math.nan
-        phase = np.abs(kappa).max() * math.log1p(c.max())
-        if least.hi > 0 and math.isfinite(log_det.hi) and phase < MAX_PHASE:
-            mean, exponent = opdam_mean(kappa, c, group)
-            half = exp((log_det * power + LOG_2 * float(exponent)) * 0.5)
-            out[n] = half * mean * half
+    y, ldl, factors = workspace(m), workspace(m), np.empty((WIDTH, 2), np.complex128)
+    for start in range(0, len(out), WIDTH):
+        factored(ys, at[1], start, y, ldl)
+        diagonalise(y, m)
+        put_lanes(ldl, 0, log_det(ldl, m))
+        kappa, c = np.zeros((m, 2, WIDTH)), np.zeros((m, WIDTH))
+        for n in range(min(WIDTH, len(out) - start)):
+            least, tail, degree = lane(y, 0, n), exact(0j), exact(0j)
+            for j in range(m):
+                least = lane(y, j * m + j, n) if (lane(y, j * m + j, n) - least).hi < 0 else least
+                tail += s[at[0, start + n], m - 1 - j]
+                degree += tail
+            # h is homogeneous, and a power of the determinant comes out, which centres κ on zero.
+            power, tail, speed, widest = degree / float(m), exact(0j), 0.0, 0.0
+            for j in range(m):
+                tail += s[at[0, start + n], m - 1 - j]
+                z, c[j, n] = (tail - power).hi, ((lane(y, j * m + j, n) - least) / least).hi
+                kappa[j, 0, n], kappa[j, 1, n] = z.real, z.imag
+                speed, widest = max(speed, abs(z)), max(widest, c[j, n])
+            put(factors, n, lane(ldl, 0, n) * power)
+            if not (
+                least.hi > 0
+                and lane(ldl, 0, n).hi < math.inf
+                and speed * math.log1p(widest) < MAX_PHASE
+            ):
+                c[:, n], kappa[:, :, n], factors[n, 0] = 0, 0, math.nan
+        means = opdam_mean(kappa, c, floor, group)
+        for n in range(min(WIDTH, len(out) - start)):
+            half = exp((get(factors, n) + LOG_2 * means[2, n]) * 0.5)
+            out[start + n] = half * complex(means[0, n], means[1, n]) * half
+
+
+def by_opdam(s: Argument, y: Argument, floor: float = 1e-16) -> Array:
+    options = floor, symmetric_group(y.size)
+    return run(_opdam, s, y, dtype=complex, options=options, real=not s.is_complex, block=1024)
 
 
 def spherical_function(s: ArrayLike, y: ArrayLike) -> Any:
@@ -99,8 +111,7 @@ def spherical_function(s: ArrayLike, y: ArrayLike) -> Any:
     if m == 2:
         out = run(_legendre, exponents, matrices, dtype=complex, real=real, block=4096)
     else:
-        group = (symmetric_group(m),)
-        out = run(_opdam, exponents, matrices, dtype=complex, options=group, real=real, block=256)
+        out = by_opdam(exponents, matrices)
     require_definite(out, matrices)
     return finish(
         out, "spherical_function", nan=None if m == 2 else ("spherical_function", TOO_FAST)

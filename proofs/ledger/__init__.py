@@ -16,7 +16,8 @@ CHAPTERS = (
     *("ar.traces", "ar.hermite", "ar.expansion", "ar.risk", "ar.parallel", "ar.extensions"),
     "ar.simulation",
     *("wishart.laplacian", "wishart.cone", "wishart.inversion", "wishart.polar"),
-    *("wishart.upper_bound", "wishart.lower_bound", "wishart.estimator", "layers"),
+    *("wishart.upper_bound", "wishart.lower_bound", "wishart.estimator", "wishart.simulation"),
+    "layers",
 )
 
 

@@ -89,3 +89,86 @@ def gains(
     axes.set(xlabel=label, ylabel="N² × risk difference (dashed: limit)", title=title)
     axes.legend(fontsize=8)
     return axes.figure
+
+
+def _plane(fit: Any, x: Any) -> Any:
+    """Eigenvalues over the largest and the smallest.
+
+    For m = 3 the plane passes through the mode.
+    """
+    a = np.stack(np.meshgrid(x, x), -1)
+    if fit.m == 2:
+        return a
+    first, middle, last = np.log(fit.modes()[0].eigenvalues)
+    share = (middle - last) / (first - last) if first > last else 0.5
+    return np.insert(a, 1, a.max(axis=-1) ** share * a.min(axis=-1) ** (1 - share), axis=-1)
+
+
+def mixing_density(fit: Any, axes: Any = None, x: Any = None, top: float | None = None) -> Any:
+    """The estimate (22) against d*y, on logarithmic axes over the samples divided by their df.
+
+    Colour shows where it is over two standard errors above zero. Elsewhere it is within noise.
+    """
+    axes = axes or Figure(figsize=(7, 5.8), layout="constrained").subplots()
+    x = fit.axis({1: 400, 2: 100, 3: 40}[fit.m]) if x is None else x
+    a = x[:, None] if fit.m == 1 else _plane(fit, x)
+    density, error = (
+        fit.eigenvalue_density(a, "invariant"),
+        fit.eigenvalue_standard_error(a, "invariant"),
+    )
+    data = (fit.eigenvalues / fit.df[:, None])[:: 1 + len(fit.df) // MAX_POINTS]
+    axes.set(
+        xscale="log", xlim=x[[0, -1]], title=f"n = {len(fit.df):,}, cut-off T = {fit.cutoff:.3g}"
+    )
+    if fit.m == 1:
+        axes.hist(
+            data[:, 0],
+            x[::10],
+            weights=np.full(len(data), 1 / len(data) / np.log(x[10] / x[0])),
+            color="0.85",
+            label="samples ÷ df",
+        )
+        axes.fill_between(
+            x,
+            density - 2 * error,
+            density + 2 * error,
+            alpha=0.3,
+            lw=0,
+            label="± 2 standard errors",
+        )
+        axes.plot(x, density, label="estimate")
+        axes.set(xlabel="σ", ylabel="density of log σ")
+        axes.legend(fontsize=8)
+        return axes.figure
+    contours(axes, x, density, top or density.max(), density > 2 * error)
+    axes.plot(
+        data[:, 0],
+        data[:, -1],
+        ".",
+        color="black",
+        ms=2,
+        alpha=min(1, 12 / len(data) ** 0.5),
+        mew=0,
+        label="samples ÷ df",
+    )
+    axes.plot([], [], color="0.6", lw=0.8, label="within 2 standard errors of 0")
+    modes = np.array([mode.eigenvalues for mode in fit.modes() if mode.prominence > 2]).reshape(
+        -1, fit.m
+    )
+    axes.plot(modes[:, 0], modes[:, -1], "x", color="red", zorder=5, label="clear modes")
+    axes.legend(loc="upper left", fontsize=8).set_zorder(6)
+    return axes.figure
+
+
+def contours(axes: Any, x: Any, density: Any, top: float, clear: Any = True) -> None:
+    """A density on the grid x × x, below the diagonal. Where it is not `clear`, only grey lines."""
+    levels = top * np.linspace(-1, 1.2, 23)
+    axes.contour(
+        x, x, density, levels[abs(levels) > top / 20], colors="0.6", linewidths=0.8, zorder=0
+    )
+    shown = np.ma.masked_where(~(clear & (density > 0)), density)
+    filled = axes.contourf(x, x, shown, levels[10:].clip(0), cmap="YlGnBu", alpha=0.85)
+    axes.fill(x[[0, -1, 0]], x[[0, -1, -1]], color="white", ec="0.3", lw=0.6, zorder=3)
+    axes.set(xscale="log", yscale="log", xlim=x[[0, -1]], ylim=x[[0, -1]], aspect="equal")
+    axes.set(xlabel="largest eigenvalue of σ", ylabel="smallest eigenvalue of σ")
+    axes.figure.colorbar(filled, ax=axes, label="density against d*y", shrink=0.8, format="%.2g")

@@ -65,6 +65,10 @@ class Table:
         require_known("column", wanted.strip().lower(), self.columns)
         return wanted.strip().lower()
 
+    def take(self, rows: Sequence[int]) -> "Table":
+        columns = {name: [cells[k] for k in rows] for name, cells in self.columns.items()}
+        return Table(dict(columns), [self.lines[k] for k in rows], self.delimiter, {})
+
     def texts(self, name: str) -> list[str]:
         return [cell.strip().lower().replace("−", "-") for cell in self.columns[name]]
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import sympy as sp
 from beltrami.proofs.claim import Twin
 from beltrami.proofs.ledger.wishart.inversion import norm2
-from beltrami.proofs.ledger.wishart.special import conical, shc
+from beltrami.proofs.ledger.wishart.special import shc
 from beltrami.proofs.ledger.wishart.symbols import (
     HALF,
     N,
@@ -14,7 +14,6 @@ from beltrami.proofs.ledger.wishart.symbols import (
     new_chapter,
     over_cone,
     over_rotations,
-    p_s,
     rotated_power,
     theta,
     w,
@@ -36,24 +35,10 @@ from sympy import Expr, I, Integral, Matrix, Rational, conjugate, cos, exp, log,
 
 from beltrami import symbolic
 
-height, beta, cutoff, a1, a2 = sp.symbols("t beta T a_1 a_2", positive=True)
+height, beta, a1, a2 = sp.symbols("t beta a_1 a_2", positive=True)
 multiplier = sp.Symbol("w")
 claim = chapter = new_chapter({q: Reals(0, 1)})
 ON_LINE = [I * height - HALF, HALF / 2 + I * (beta - height) / 2]
-
-
-def empirical_transform(point: Sequence[Expr], sample: Sequence[Matrix], k: Matrix) -> Expr:
-    """(16)."""
-    return average([conjugate(p_s(point, k.T * y * k)) for y in sample])
-
-
-def kernel(distance: Expr, shift: Expr) -> Expr:
-    """∫ h_s/ŵ d*s below the cut-off, at cosh u₁ = `distance` and u₂ = `shift`, for m = 2."""
-    ratio = conical(height, distance) * exp(I * beta * shift) / w_hat(ON_LINE)
-    top = 2 * cutoff - HALF / 2
-    density = height * sp.tanh(pi * height) / (4 * pi**2)
-    limits = (beta, 0, sp.sqrt(top - height**2)), (height, 0, sp.sqrt(top))
-    return Integral(sp.re(ratio, evaluate=False) * density, *limits)
 
 
 def relative(sample: Matrix, y: Matrix) -> tuple[Expr, Expr]:
@@ -62,27 +47,17 @@ def relative(sample: Matrix, y: Matrix) -> tuple[Expr, Expr]:
     return (sample.inv() * y).trace() / 2 * exp(-shift), shift
 
 
-def estimator(sample: Sequence[Matrix], y: Matrix) -> Expr:
-    """(17), for m = 2."""
-    return average([kernel(*relative(matrix, y)) for matrix in sample])
-
-
-def eigenvalue_estimator(sample: Sequence[Matrix], a: Matrix) -> Expr:
-    """(22), which is the mean of (17) over the rotations of a."""
-    return over_rotations(lambda k: estimator(sample, k.T * a * k))
-
-
-HERE = "proofs.ledger.wishart.estimator"
+FIT = "numeric.spd.mixture.fit:WishartMixtureFit"
 claim.define(
-    "empirical-transform", "(16)", "The empirical transform", [], f"{HERE}:empirical_transform"
+    "empirical-transform", "(16)", "The empirical transform", [], f"{FIT}.empirical_transform"
 )
-claim.define("estimator", "(17)", "The estimator of the mixing density", [], f"{HERE}:estimator")
+claim.define("estimator", "(17)", "The estimator of the mixing density", [], f"{FIT}.density")
 claim.define(
     "eigenvalue-estimator",
     "(22)",
     "The estimator of the density of the eigenvalues",
     [],
-    f"{HERE}:eigenvalue_estimator",
+    f"{FIT}.eigenvalue_density",
     note="It is a density against d*a. In M(T), f^D(x) is printed for f^D(a).",
 )
 

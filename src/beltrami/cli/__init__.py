@@ -5,7 +5,7 @@ import warnings
 
 import typer
 
-from beltrami.cli import check, quantities, risk, spectrum, validate
+from beltrami.cli import check, deconvolve, quantities, risk, spectrum, validate
 from beltrami.errors import BeltramiError
 
 app = typer.Typer(
@@ -24,6 +24,7 @@ app.command()(validate.vectors)
 app.command("list")(quantities.list_quantities)
 app.command()(spectrum.spectrum)
 app.command()(risk.risk)
+app.command()(deconvolve.deconvolve)
 
 
 def main() -> None:
