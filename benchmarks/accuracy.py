@@ -9,7 +9,9 @@ from matplotlib.figure import Figure
 FLOOR = 1e-17
 
 figure = Figure(figsize=(13, 13), layout="constrained")
-for axes, entry in zip(figure.subplots(6, 4, sharex=True).flat, CATALOGUE.values(), strict=True):
+for axes, entry in zip(
+    figure.subplots(-(-len(CATALOGUE) // 4), 4, sharex=True).flat, CATALOGUE.values(), strict=False
+):
     share = 0
     for k, regime in enumerate(entry.regimes):
         errors, budgets = [], []

@@ -160,7 +160,7 @@ MUTANTS = {
 }
 
 
-@pytest.mark.parametrize("name", CATALOGUE)
+@pytest.mark.parametrize("name", TEXTBOOK)
 def test_textbook_code_passes_and_its_mutants_fail(name):
     sound = TEXTBOOK[name]
     result = validate(name, sound, regimes=["ordinary"])

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.ticker import FixedLocator, MaxNLocator
 
 MAX_POINTS = 4000
 
@@ -86,6 +87,8 @@ def gains(
         )
     axes.axhline(0, color="black", lw=0.6)
     axes.set_yscale("symlog", linthresh=10, linscale=2)
+    ticks = np.append([0, 2, 4, 6, 8], np.outer(10.0 ** np.arange(1, 7), [1, 3]))
+    axes.yaxis.set(major_locator=FixedLocator([*-ticks[1:], *ticks]), major_formatter="{x:g}")
     axes.set(xlabel=label, ylabel="N² × risk difference (dashed: limit)", title=title)
     axes.legend(fontsize=8)
     return axes.figure
@@ -107,7 +110,8 @@ def _plane(fit: Any, x: Any) -> Any:
 def mixing_density(fit: Any, axes: Any = None, x: Any = None, top: float | None = None) -> Any:
     """The estimate (22) against d*y, on logarithmic axes over the samples divided by their df.
 
-    Colour shows where it is over two standard errors above zero. Elsewhere it is within noise.
+    Colour shows where it is above two standard errors, and above the depth of its negative lobes,
+    which measures the ringing of the cut-off.
     """
     axes = axes or Figure(figsize=(7, 5.8), layout="constrained").subplots()
     x = fit.axis({1: 400, 2: 100, 3: 40}[fit.m]) if x is None else x
@@ -140,18 +144,20 @@ def mixing_density(fit: Any, axes: Any = None, x: Any = None, top: float | None 
         axes.set(xlabel="σ", ylabel="density of log σ")
         axes.legend(fontsize=8)
         return axes.figure
-    contours(axes, x, density, top or density.max(), density > 2 * error)
+    contours(
+        axes, x, density, top or density.max(), density > np.maximum(2 * error, -density.min())
+    )
     axes.plot(
         data[:, 0],
         data[:, -1],
         ".",
         color="black",
-        ms=2,
+        ms=2.5,
         alpha=min(1, 12 / len(data) ** 0.5),
         mew=0,
         label="samples ÷ df",
     )
-    axes.plot([], [], color="0.6", lw=0.8, label="within 2 standard errors of 0")
+    axes.plot([], [], color="0.6", lw=0.8, label="within noise or ringing")
     modes = np.array([mode.eigenvalues for mode in fit.modes() if mode.prominence > 2]).reshape(
         -1, fit.m
     )
@@ -162,12 +168,14 @@ def mixing_density(fit: Any, axes: Any = None, x: Any = None, top: float | None 
 
 def contours(axes: Any, x: Any, density: Any, top: float, clear: Any = True) -> None:
     """A density on the grid x × x, below the diagonal. Where it is not `clear`, only grey lines."""
-    levels = top * np.linspace(-1, 1.2, 23)
+    levels = MaxNLocator(22, symmetric=True).tick_values(-top, top)
     axes.contour(
         x, x, density, levels[abs(levels) > top / 20], colors="0.6", linewidths=0.8, zorder=0
     )
-    shown = np.ma.masked_where(~(clear & (density > 0)), density)
-    filled = axes.contourf(x, x, shown, levels[10:].clip(0), cmap="YlGnBu", alpha=0.85)
+    shown = np.ma.masked_where(~(clear & (density > top / 100)), density)
+    filled = axes.contourf(
+        x, x, shown, levels[levels > -top / 100], cmap="YlGnBu", alpha=0.85, extend="max"
+    )
     axes.fill(x[[0, -1, 0]], x[[0, -1, -1]], color="white", ec="0.3", lw=0.6, zorder=3)
     axes.set(xscale="log", yscale="log", xlim=x[[0, -1]], ylim=x[[0, -1]], aspect="equal")
     axes.set(xlabel="largest eigenvalue of σ", ylabel="smallest eigenvalue of σ")

@@ -23,8 +23,8 @@ def volume(logs: Array) -> Array:
 class Mode(NamedTuple):
     """A local maximum of the density against d*y.
 
-    `prominence` is its height over the lowest point on the way to a higher mode, or over 0 for the
-    highest, in standard errors. Below about 2 it is within noise.
+    `prominence` is its height, in standard errors, over the lowest point on the way to a higher
+    mode, or over the depth of the negative lobes if that is more. Below about 2 it is within noise.
     """
 
     eigenvalues: Array
@@ -98,8 +98,9 @@ class Landscape:
         places, n = self._places(index + 0.5), len(peaks)
         heights, variances = self.values[*index.T], self.estimator.variance_at_eigenvalues(places)
         heights[n], variances[n] = 0, 0
-        # A dip below zero is ringing, and no evidence.
-        prominence = (heights[:n] - np.maximum(heights[n:], 0)) / np.sqrt(
+        # The cut-off rings upwards as far as downwards, so a rise within that is no evidence.
+        ringing = max(-self.values.min(), 0)
+        prominence = (heights[:n] - np.maximum(heights[n:], ringing)) / np.sqrt(
             variances[:n] + variances[n:]
         )
         # The density is even across a wall, so a top in the cell at the wall lies on it.
