@@ -13,7 +13,9 @@ from .ar.geometry import log_kappa_prior as log_kappa_prior
 from .ar.geometry import log_phi as log_phi
 from .ar.geometry import risk_gain as risk_gain
 from .ar.likelihood import log_likelihood as log_likelihood
+from .ar.prediction.fit import ARFit as ARFit
 from .ar.prediction.fit import fit_ar as fit_ar
+from .ar.prediction.risk import Risks as Risks
 from .ar.prediction.risk import limiting_gain as limiting_gain
 from .ar.prediction.risk import simulate_risk as simulate_risk
 from .ar.sampling import sample_ar as sample_ar
@@ -27,6 +29,7 @@ from .spd.helgason import inverse_helgason_transform as inverse_helgason_transfo
 from .spd.mehler_fock import inverse_mehler_fock_transform as inverse_mehler_fock_transform
 from .spd.mehler_fock import mehler_fock_transform as mehler_fock_transform
 from .spd.mixture.design import MixingLaw as MixingLaw
+from .spd.mixture.fit import WishartMixtureFit as WishartMixtureFit
 from .spd.mixture.fit import fit_wishart_mixture as fit_wishart_mixture
 from .spd.plancherel import c_function as c_function
 from .spd.plancherel import plancherel_density as plancherel_density

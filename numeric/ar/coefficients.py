@@ -123,7 +123,8 @@ def _step_down(out: Array, at: Array, coefficients: Array) -> None:
     for n in range(len(out)):
         for k in range(len(a)):
             put(a, k, exact(coefficients[at[0, n], k]))
-        if not math.isfinite(log_phi := step_down(a, out[n], 1e-15)):
+        log_phi = step_down(a, out[n], 1e-15)
+        if not math.isfinite(log_phi):
             out[n, 0] = log_phi
 
 

@@ -168,7 +168,7 @@ def mixing_density(fit: Any, axes: Any = None, x: Any = None, top: float | None 
 
 def contours(axes: Any, x: Any, density: Any, top: float, clear: Any = True) -> None:
     """A density on the grid x × x, below the diagonal. Where it is not `clear`, only grey lines."""
-    levels = MaxNLocator(22, symmetric=True).tick_values(-top, top)
+    levels = np.array(MaxNLocator(22, symmetric=True).tick_values(-top, top))
     axes.contour(
         x, x, density, levels[abs(levels) > top / 20], colors="0.6", linewidths=0.8, zorder=0
     )

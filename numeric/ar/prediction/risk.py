@@ -72,6 +72,7 @@ class Risks:
 
     @property
     def replications(self) -> Any:
+        """How many series were simulated for each process."""
         counts = [len(self._blocks[d]) * d.block_size for d in self._designs]
         return np.reshape(counts, self._shape)[()]
 

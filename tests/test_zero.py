@@ -1,0 +1,101 @@
+"""The parts of the zero test on their own, at inputs that a small slip would pass as zero."""
+
+import pytest
+import sympy as sp
+from beltrami.symbolic import Integers, Reals, zero_test
+from beltrami.symbolic.algebra.vanishing import vanishes
+from beltrami.symbolic.setting import Setting, truth
+from flint import acb, arb
+from sympy import Abs, Add, I, log, sqrt
+
+a, b = sp.symbols("a b")
+x, k = sp.Symbol("x", real=True), sp.Symbol("k", integer=True)
+WIDE, UNSURE = acb(arb(0, 1)), acb(arb(0, 1).nonnegative_part())
+
+
+def by_residues(e):
+    return vanishes(Setting().value(e), expand_below=-1)
+
+
+def test_liouville_finds_zeros():
+    assert by_residues(1 / (a - b) - 1 / (a - 1) - (b - 1) / (a - b) / (a - 1))
+    assert by_residues(a / (a - 2) - 2 / (a - 2) - 1)
+
+
+@pytest.mark.parametrize("point", range(1009, 1022, 2))
+def test_liouville_is_not_fooled_by_a_zero_at_its_own_point(point):
+    """Each vanishes at the point, and has a pole, a double pole or growth that shows it is not 0."""
+    for f in (1 / (a - 1), 1 / (a - 1) ** 2, 1 / (a**2 + 2), a, a**2 / (a - 1) - 1 / (a - 1)):
+        assert not by_residues(f - f.subs(a, point))
+    assert not by_residues(a**2 / (a - 1) - 1 / (a - 1) - point - 1)
+    value = Setting().value
+    growing = value(a**2 + 2) * value(1 / (a - 1)) - value(3 / (a - 1)) - value(sp.S(point + 1))
+    assert not vanishes(growing, expand_below=-1)
+    assert not by_residues(1 / (a - point) - a / (a - point) / point)
+
+
+def test_a_common_factor_is_no_zero():
+    assert not by_residues(Add(a / (b - 1), 2 * a / (b - 2), a / (b - 3)))
+    assert not by_residues(I * a / (a - I) - I)
+    assert by_residues(1 / (a - I) - 1 / (a + I) - 2 * I / (a**2 + 1))
+
+
+@pytest.mark.parametrize(
+    ("gap", "expected"),
+    [
+        # For ==, !=, <, <=, > and >=.
+        (acb(0), "TFFTFT"),
+        (acb(0.5), "FTFFTT"),
+        (acb(-0.5), "FTTTFF"),
+        (acb(1, 0.5), "FTFFFF"),
+        (WIDE, "??????"),
+        (UNSURE, "??????"),
+        (-UNSURE, "??????"),
+        (acb("nan"), "??????"),
+    ],
+)
+def test_an_enclosure_decides_only_what_it_shows(gap, expected):
+    answers = [
+        truth(kind(a, b), gap, acb(0)) for kind in (sp.Eq, sp.Ne, sp.Lt, sp.Le, sp.Gt, sp.Ge)
+    ]
+    assert "".join({True: "T", False: "F", None: "?"}[x] for x in answers) == expected
+
+
+@pytest.mark.parametrize(
+    ("never", "where"),
+    [
+        (Abs(x) - x, {x: Reals(0, 1)}),
+        (k * (k - 1), {k: Integers(0, 1)}),
+        (sp.conjugate(log(a)) - log(a), {a: Reals(1, 2)}),
+        (sqrt(x**2) + x, {x: Reals(-1, 0)}),
+        (sp.atan(x) + sp.atan(1 / x) - sp.pi / 2, {x: Reals(1, 2)}),
+        (sp.asin(sp.sin(x)) - x, {x: Reals(0, 1)}),
+    ],
+    ids=str,
+)
+def test_what_is_defined_nowhere_is_not_zero(never, where):
+    for f in (1 / never, log(never), sp.gamma(never)):
+        assert zero_test((b**2 - 1) * f - (b - 1) * (b + 1) * f, where).answer != "zero"
+
+
+def test_assumptions_must_all_hold_at_a_witness():
+    decision = zero_test(x, assume=[x > 3, x < 4])
+    assert 3 < decision.witness.point[x] < 4
+    assert zero_test((x + 1) ** 2 - x**2 - 2 * x - 1, assume=[x > 4, x < 3]).answer == "unknown"
+
+
+def test_what_may_vanish_is_listed():
+    e = (a**2 - 1) / (a - 1) - a - 1 + (x**4 - 1) / (x**2 + 1) - x**2 + 1
+    assert zero_test(e).conditions == (1 - a,)
+
+
+def test_a_sign_is_taken_from_samples_only_if_all_have_it():
+    for e, assume, expected in (
+        (x**2 + 1, [], True),
+        (x**2, [], False),
+        (x, [], False),
+        (x, [x > 4, x < 3], False),
+    ):
+        setting = Setting(assume=assume)
+        setting.sample_signs()
+        assert setting.field.signs.sample(setting.value(e)) == expected
