@@ -121,3 +121,22 @@ def test_an_array_of_matrices(beltrami, tmp_path, m):
     run = beltrami("deconvolve", "y.npy", "--df", 10, "--json", "--plot", "f.svg", "--out", "f.csv")
     assert json.loads(run.stdout)["modes"][0]["eigenvalues"] == pytest.approx([5] * m, rel=0.2)
     assert "give --df" in beltrami("deconvolve", "y.npy").stderr
+
+
+@pytest.mark.parametrize(
+    "text",
+    ['"1,200.5",$3,"1,000"', "1.200,5;3,0;1.000", "1\xa0200,5;3;1\xa0000", "1'200.5;3;1'000"],
+)
+def test_thousands_marks_that_leave_no_doubt(tmp_path, text):
+    (tmp_path / "y.csv").write_text(text, encoding="utf-8")
+    assert read_matrices(tmp_path / "y.csv", 4).matrices.tolist() == [[[1200.5, 3], [3, 1000]]]
+
+
+def test_a_column_is_not_dropped_for_being_unreadable(tmp_path):
+    with pytest.raises(BeltramiError, match=r"line 2: jpy = '133\.62 yen' is not a number"):
+        prices(tmp_path, RATES.assign(JPY=RATES.JPY.astype(str) + " yen"))
+
+
+def test_day_numbers_of_a_spreadsheet(tmp_path):
+    serial = RATES.set_axis(pd.Index((RATES.index - pd.Timestamp("1899-12-30")).days, name="date"))
+    assert prices(tmp_path, serial).notes == prices(tmp_path, RATES).notes

@@ -21,6 +21,7 @@ def read(tmp_path, text, columns=(), **options):
     [
         ("z\n1.5+2i\n-0.25\n3-1i\n", None),
         ("(1.5+2j)\n(-0.25+0j)\n(3-1j)\n", None),
+        ("u,v\nm/s,m/s\n1.5,2\n-0.25,0\n3,-1\n", None),
         ("1.5,2\n-0.25,0\n\n3,-1\n", None),
         ("Buoy 7, 2020\n\nRe;IM\n1,5;2\n-0,25;0\n3;-1\n\n", None),
         ("t\tu\tv\n0\t1.5\t2\n0.5\t−0.25\t0\n\t\t\n1\t3\t-1\n", 0.5),

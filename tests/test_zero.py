@@ -24,7 +24,7 @@ def test_liouville_finds_zeros():
 
 @pytest.mark.parametrize("point", range(1009, 1022, 2))
 def test_liouville_is_not_fooled_by_a_zero_at_its_own_point(point):
-    """Each vanishes at the point, and has a pole, a double pole or growth that shows it is not 0."""
+    """Each vanishes at the point, and only a pole, a double pole or growth shows it is not 0."""
     for f in (1 / (a - 1), 1 / (a - 1) ** 2, 1 / (a**2 + 2), a, a**2 / (a - 1) - 1 / (a - 1)):
         assert not by_residues(f - f.subs(a, point))
     assert not by_residues(a**2 / (a - 1) - 1 / (a - 1) - point - 1)

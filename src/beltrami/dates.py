@@ -41,6 +41,8 @@ def read_dates(table: Table, name: str, spelling: str | None = None) -> Any:
 
     if len(empty := np.flatnonzero(texts.str.lower().isin(MISSING))):
         raise BeltramiError(f"line {table.lines[empty[0]]}: {name} is empty")
+    if not spelling and texts.str.fullmatch(r"[1-7]\d{4}").all():  # a spreadsheet's day numbers
+        return (np.datetime64("1899-12-30") + texts.to_numpy(int)).astype("datetime64[us]")
     month_first = (
         x.replace("%d", "%_").replace("%m", "%d").replace("%_", "%m")
         for x in _DAY_FIRST

@@ -65,7 +65,7 @@ def read_matrices(path: str | Path, df: float | None = None) -> Samples:
             names = [
                 x
                 for x in table.columns
-                if x != "df" and table.has_numbers(x) and not re.fullmatch(dates.NAMES, x)
+                if x != "df" and not _is_label(table, x) and not re.fullmatch(dates.NAMES, x)
             ]
             names = [x for x in names if _ENTRY.fullmatch(x)] or names
             array, lines = (
@@ -152,6 +152,13 @@ def _dated(
     return name, days[order], table.take(order)
 
 
+def _is_label(table: Table, name: str) -> bool:
+    """A column of words, or an unnamed one beside a header. Any other may be meant as numbers."""
+    text = "".join(table.columns[name]).strip()
+    unnamed = name.isdigit() and not all(map(str.isdigit, table.columns))
+    return unnamed or bool(text and not re.search(r"\d", text))
+
+
 def _values(table: Table, names: list[str], returns: bool, skip_empty: bool) -> Any:
     """Returns, or the logarithms of prices."""
     values = table.numbers(names, missing=None if skip_empty else EMPTY)
@@ -193,7 +200,7 @@ def read_prices(
         names = (
             [table.name(x) for x in columns]
             if columns
-            else [x for x in table.columns if x != date and table.has_numbers(x)]
+            else [x for x in table.columns if x != date and not _is_label(table, x)]
         )
         if not 1 <= len(set(names)) == len(names) <= MAX_SIZE:
             raise BeltramiError(

@@ -15,6 +15,7 @@ from beltrami.errors import BeltramiError, require_known
 MAX_BYTES, HEAD = 1 << 30, 60
 MISSING = ("", "na", "n/a", "nan", "null", "none", "-", "#n/a", "#num!", ".")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+_UNIT = re.compile(r"-|[(\[].*[)\]]|k?m/[sh]|%|°|deg(rees)?|arcsec")
 _VALUE = re.compile(r"[\s(\[$€£−+-]*(\.?\d|,\d)|[a-z]{3,9}\.? \d{1,2},? \d{4}", re.IGNORECASE)
 
 
@@ -51,6 +52,22 @@ def complex_number(text: str) -> complex:
     return complex(re.sub(r"\*?(im|i)\b", "j", plain).replace("+-", "-"))
 
 
+def _ungrouped(texts: dict[str, list[str]]) -> dict[str, list[str]]:
+    """Without currency signs, and without the thousands marks that some cell shows to be such."""
+    every = "\n".join(map("\n".join, texts.values()))
+    marks = "$€£¥'\xa0\u202f"
+    for mark, point in (",.", ".,"):
+        if mark in every and re.search(
+            rf"^\W*\d{{1,3}}(\{mark}\d{{3}})+[{point}{mark}]\d+\W*$", every, re.MULTILINE
+        ):
+            # Each such mark must then have three digits after it.
+            marks += mark * (not re.search(rf"\{mark}(?!\d{{3}}(?!\d))", every))
+    if not any(mark in every for mark in marks):
+        return texts
+    deletion = str.maketrans("", "", marks)
+    return {name: [cell.translate(deletion) for cell in cells] for name, cells in texts.items()}
+
+
 @dataclass
 class Table:
     """Columns of text by their names in lower case. `lines` has each row's line in the file."""
@@ -84,7 +101,7 @@ class Table:
 
     def with_points(self, names: Sequence[str]) -> dict[str, list[str]]:
         """The cells, with decimal commas as points where the table shows that they are such."""
-        texts = {name: self.texts(name) for name in names}
+        texts = _ungrouped({name: self.texts(name) for name in names})
         plain = [
             (k, name, x)
             for name in names
@@ -99,7 +116,7 @@ class Table:
                 k, name, x = plain[0]
                 raise BeltramiError(
                     f"line {self.lines[k]}: the comma in {name} = {x!r} may mark decimals or "
-                    "thousands; write decimal points, and no thousands marks"
+                    "thousands; write decimal points"
                 )
         for k, name, x in plain:
             texts[name][k] = x.replace(",", ".")
@@ -140,6 +157,10 @@ def _is_data(row: Sequence[str]) -> bool:
     return bool(filled) and 2 * sum(bool(_VALUE.match(cell)) for cell in filled) >= len(filled)
 
 
+def _is_units(row: Sequence[str]) -> bool:
+    return not _is_data(row) and any(_UNIT.fullmatch(cell.strip().lower()) for cell in row)
+
+
 def _layout(head: list[str], needed: set[str]) -> tuple[str, int | None]:
     """The delimiter, and the index of the header: with the needed names, or over the data."""
     tables = {
@@ -168,6 +189,8 @@ def _layout(head: list[str], needed: set[str]) -> tuple[str, int | None]:
                 if sum(map(bool, rows[k])) >= sum(map(bool, rows[first])) - 1
                 and len(rows[k]) >= width - 1
             ]
+            if len(named) > 1 and _is_units(rows[named[-1]]) and not _is_units(rows[named[-2]]):
+                named.pop()
             return delimiter, named[-1] if named else above[-1] if above else None
     raise BeltramiError("it has no rows of numbers")
 
@@ -187,6 +210,9 @@ def read_table(text: str, needed: frozenset[str] | set[str] = frozenset()) -> Ta
         raise BeltramiError(f"it cannot be read: {error}") from None
     header = [] if start is None else [cell.strip().lower() for cell in every.pop(0)[1]]
     rows = [(n, row) for n, row in every if "".join(row).strip()]
+    rows = rows[
+        bool(header and rows and _is_units(rows[0][1]) and not any(map(_VALUE.match, rows[0][1]))) :
+    ]
     if not rows:
         raise BeltramiError("it has no rows")
     width = len(header) or len(rows[0][1])
