@@ -15,7 +15,7 @@ from beltrami.symbolic.notation import definitions
 from beltrami.symbolic.printing import latex, text
 from pebble import ProcessPool
 
-from beltrami.processes import CONTEXT, WORKERS
+from beltrami.processes import CONTEXT, WORKERS, start_worker
 
 FORMAT_VERSION = 1
 LEDGER_SECONDS = 300.0
@@ -108,6 +108,7 @@ def examine(claim: Claim, deep: bool = False) -> tuple[Outcome, tuple[Outcome, .
 
 
 def _start(claims: Mapping[str, Claim]) -> None:
+    start_worker()
     _CLAIMS[:] = [claims]
     gc.freeze()  # what a worker inherits need not be searched for garbage
 

@@ -4,6 +4,10 @@ import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
+from threadpoolctl import threadpool_limits
+
+# The tests themselves run on all cores.
+threadpool_limits(1)
 
 # The first example of a test may include compiling a kernel, so there is no deadline.
 settings.register_profile(

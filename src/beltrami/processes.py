@@ -8,6 +8,8 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 # A forked worker can be handed a lambda or an unevaluated formula, which pickling would not keep.
 CONTEXT: Any = multiprocessing.get_context(
     "fork" if "fork" in multiprocessing.get_all_start_methods() else None
@@ -15,10 +17,16 @@ CONTEXT: Any = multiprocessing.get_context(
 WORKERS = min(os.cpu_count() or 1, 8)
 
 
+def start_worker() -> None:
+    """Leave Ctrl-C to the parent. There is a worker for each core, so BLAS needs no threads."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threadpool_limits(1)
+
+
 @contextmanager
 def worker_pool() -> Iterator[ProcessPoolExecutor]:
-    """Workers that leave Ctrl-C to their parent, and drop what has not begun when it stops."""
-    pool = ProcessPoolExecutor(WORKERS, CONTEXT, signal.signal, (signal.SIGINT, signal.SIG_IGN))
+    """Workers that drop what has not begun when their parent stops."""
+    pool = ProcessPoolExecutor(WORKERS, CONTEXT, start_worker)
     try:
         yield pool
     finally:

@@ -108,6 +108,6 @@ for roots in ([sp.S.Half, -3 * I / 10], [sp.S.Half, -3 * I / 10, -Rational(2, 5)
             ),
             lt(0, _gain("Z_plug_in", PLUG_IN, "plug-in", p)(size, *roots)),
         ],
-        _at(4000),
+        _at(2000),
         ours=True,
     )

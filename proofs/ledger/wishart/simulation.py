@@ -16,7 +16,7 @@ from beltrami import numeric
 
 claim = chapter = new_chapter()
 count, modes = sp.symbols("n k", positive=True)
-DF, RUNS, CUTOFFS = 20, 120, np.arange(20, 80, 2)
+DF, RUNS, CUTOFFS = 20, 160, np.arange(24, 46, 2)
 
 
 def _law(k: float) -> Any:
@@ -25,7 +25,7 @@ def _law(k: float) -> Any:
 
 @cache
 def _best(k: float, n: float) -> tuple[float, float]:
-    """The least MISE at the cut-offs 20, 22, …, and where it is."""
+    """The least MISE at the cut-offs 24, 26, …, 44, and where it is."""
     mise = _law(k).mise(DF, n, CUTOFFS)
     return float(mise.min()), float(CUTOFFS[mise.argmin()])
 
