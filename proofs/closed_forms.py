@@ -21,7 +21,7 @@ SHORTER = {
     "reflections_from_coefficients": 5,
     "coefficients_from_reflections": 8,
 }
-SHORTER |= {"spherical_function": 4, "zonal_polynomial": 5}
+SHORTER |= {"spherical_function": 3, "zonal_polynomial": 5}
 # A symbolic determinant of size 8 has 18,000 terms.
 MAX_SIZE, MAX_LENGTH = {1: 12, 2: 7}, 200
 
@@ -47,7 +47,8 @@ def _inputs(entry: Quantity, size: int, length: int | None, *, code: bool) -> li
     """Text leaves the optional arguments at their defaults. Code takes a scale as well."""
     wanted = [a for a in entry.arguments if not a.optional or (code and a.axes)]
     limit = MAX_SIZE[max(1, *(a.axes for a in wanted))] - 2 * any(a.optional for a in wanted)
-    limit = SHORTER.get(entry.name, limit)
+    # Beyond size 2 the spherical function is an integral, which is no code.
+    limit = SHORTER.get(entry.name, limit) - (code and entry.name == "spherical_function")
     if not 1 <= size <= limit:
         raise refusal("size", f"must be from 1 to {limit} for {entry.name}", (), size)
     if length is not None and not (entry.name == "log_likelihood" and size <= length <= MAX_LENGTH):

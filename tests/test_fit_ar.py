@@ -173,6 +173,20 @@ def test_the_jeffreys_spectrum_grows_with_the_radius():
     assert abs(fit_ar(z, 2, 1, radius=0.7, tolerance=0.1).draws(500).roots).max() < 0.7
 
 
+@pytest.mark.parametrize(("count", "length"), [(2, 100), (3, 1000)])
+def test_a_strong_peak_does_not_leak_into_the_mean(count, length):
+    roots = [0.999j] * count
+    z = series(roots, length)
+    fit = fit_ar(z + 7, count, tolerance=0.1)
+    assert abs(fit.roots - 0.999j).max() < 0.2
+    assert fit.spectrum(0) == pytest.approx(numeric.spectral_density(roots, 0), rel=0.5)
+
+
+def test_the_mean_is_otherwise_the_plain_one():
+    z = series([0.9, 0.5j], 200)
+    np.testing.assert_allclose(fit_ar(z, 2).residuals, z - z.mean(), atol=1e-13)
+
+
 def test_trends_and_cycles_are_taken_out():
     z, t = series([0.5], 500), np.arange(500)
     more = z + 3j + 0.1 * t + 9 * np.cos(2 * np.pi * t / 12.3)

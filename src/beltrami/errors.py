@@ -93,6 +93,7 @@ def require_zonal(partition: Sequence[int], m: int) -> None:
     for part in range(2, m + 1):
         for n in range(part, len(counts)):
             counts[n] += counts[n - part]
-    if degree > MAX_DEGREE or counts[-1] > MAX_PARTITIONS:
-        most = sum(count <= MAX_PARTITIONS for count in counts) - 1
+    limit = MAX_PARTITIONS * min(1, 10 / m)  # the work also grows with m
+    if degree > MAX_DEGREE or counts[-1] > limit:
+        most = sum(count <= limit for count in counts) - 1
         raise refusal("partition", f"has degree {degree}; the limit is {most} for m = {m}")

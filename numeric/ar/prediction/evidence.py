@@ -16,9 +16,13 @@ from beltrami.numeric.machine.twofold import exact, put
 
 from beltrami.errors import BeltramiError
 
-STEP, MAX_STEPS = 1e-3, 200
+STEP, QUICK_STEPS, MAX_STEPS = 1e-3, 50, 400
 # Below this share of the series' power, Q is too near the rounding of the coefficients.
 EXACT_FIT = 1e-22
+
+
+class NoMaximumError(BeltramiError):
+    """Newton's method has not settled."""
 
 
 class Prior(NamedTuple):
@@ -129,13 +133,15 @@ class Peak(NamedTuple):
     basis: Array
 
 
-def climb(evidence: Evidence, start: Peak, barrier: float, accuracy: float = 1e-5) -> Peak:
+def climb(
+    evidence: Evidence, start: Peak, barrier: float, accuracy: float = 1e-5, steps: int = MAX_STEPS
+) -> Peak:
     """Maximise the likelihood with φ^barrier in place of φ, by Newton's method.
 
     log φ falls to −∞ on the edge of the stationary region, so no step leaves it.
     """
     (centre, basis), size = start, 2 * evidence.order
-    for _ in range(MAX_STEPS):
+    for _ in range(steps):
         near = survey(evidence, centre, basis, STEP * stencil(size))
         _require_noise(evidence, centre, near.q)
         if not np.isfinite(near.log_phi).all():
@@ -156,7 +162,7 @@ def climb(evidence: Evidence, start: Peak, barrier: float, accuracy: float = 1e-
         if best == 0 and step @ step < 1e-4:  # the top, as far as doubles can hold it
             return Peak(centre, basis)
         centre = centre + lengths[best] * step @ basis
-    raise BeltramiError(
+    raise NoMaximumError(
         f"the likelihood of order {evidence.order} has no maximum that doubles can hold: the "
         "series is too short for that order, or too nearly a sum of sinusoids"
     )
@@ -171,16 +177,32 @@ def _require_noise(evidence: Evidence, centre: Array, q: float) -> None:
         )
 
 
-def most_likely(evidence: Evidence, lower: Peak | None = None) -> Peak:
-    """The maximum likelihood coefficients, found from those of the order below."""
-    p = evidence.order
-    if p == 0:
-        return Peak(np.zeros(0, complex), np.zeros((0, 0), complex))
-    centre, basis = lower or most_likely(evidence.up_to(p - 1))
+def _from_inside(evidence: Evidence) -> Peak:
+    """From white noise, with a barrier that is lowered by steps, so that no path hugs the edge."""
+    p, barrier = evidence.order, float(evidence.length)
+    peak = Peak(np.zeros(p, complex), np.kron([[1], [1j]], np.eye(p)) / math.sqrt(4 * barrier))
+    while barrier > 1:
+        peak, barrier = climb(evidence, peak, barrier, 0.1), barrier / 3
+    return climb(evidence, peak, 1.0)
+
+
+def _one_higher(evidence: Evidence, lower: Peak) -> Peak:
+    centre, basis = lower
     # The reversed polynomial is the direction in which the new reflection coefficient moves.
     new = np.outer([1, 1j], np.append(centre[::-1].conj(), 1)) / math.sqrt(2 * evidence.length)
     start = Peak(np.append(centre, 0), np.concatenate([np.pad(basis, [(0, 0), (0, 1)]), new]))
-    return climb(evidence, start, 1.0)
+    return climb(evidence, start, 1.0, steps=QUICK_STEPS)
+
+
+def most_likely(evidence: Evidence, lower: Peak | None = None) -> Peak:
+    """The maximum likelihood coefficients, as a rule found from those of the order below."""
+    try:
+        peak = lower or Peak(np.zeros(0, complex), np.zeros((0, 0), complex))
+        for order in range(len(peak.centre) + 1, evidence.order + 1):
+            peak = _one_higher(evidence.up_to(order), peak)
+    except NoMaximumError:
+        return _from_inside(evidence)
+    return peak
 
 
 def at_peak(evidence: Evidence, peak: Peak) -> Survey:

@@ -28,7 +28,7 @@ from numpy.typing import ArrayLike
 
 from beltrami import errors
 
-MAX_ORDER, AUTOMATIC_ORDER = 40, 20
+MAX_ORDER, AUTOMATIC_ORDER = 30, 20
 TOLERANCE, EXACT = 1e-3, 1e-10
 # The error is this many standard errors, which 16 copies exceed once in a hundred times.
 COVERAGE = 3
@@ -282,7 +282,7 @@ def fit_ar(
     tolerance = number(
         "tolerance", tolerance, "must be from 1e-10 to 0.1", lambda x: 1e-10 <= x <= 0.1
     )
-    z, scale, terms = residuals(series, detrend, periods)
+    z, scale, terms = residuals(series, detrend, periods, order)
     known, n = variance is not None, len(z)
     if order is not None and n < (least := max(order, 1) if known else max(2 * order, 2) + terms):
         raise errors.refusal(

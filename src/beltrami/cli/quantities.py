@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from beltrami.cli.output import working
 from beltrami.errors import BeltramiError
 
 Name = Annotated[str, typer.Argument(help="A quantity; see `beltrami list`.")]
@@ -38,7 +39,8 @@ def value(
     from beltrami.proofs.validation.spelling import read
 
     entry = quantity(name)
-    result = entry.reference(**read(entry, arguments or []), digits=digits)
+    with working("Computing"):
+        result = entry.reference(**read(entry, arguments or []), digits=digits)
     row = result if isinstance(result, list) else [result]
     for numbers in result.tolist() if hasattr(result, "tolist") else [row]:
         print("  ".join(_number(x, digits) for x in numbers))
@@ -75,19 +77,25 @@ def derive(
             "--size, --length and --part go with the catalogue, and formulas with --model"
         )
     if not model:
-        print(
-            closed_forms.derive(
+        with working("Deriving"):
+            text = closed_forms.derive(
                 name, 2 if size is None else size, to=to, length=length, partition=partition
             )
-        )
+        print(text)
         return
     from pebble import ProcessExpired, ProcessPool
 
-    with ProcessPool(max_workers=1) as pool:
+    from beltrami.processes import start_worker
+
+    with ProcessPool(max_workers=1, initializer=start_worker) as pool:
         job = pool.schedule(
             closed_forms.derive_from_file, [name, model, arguments or [], to], timeout=timeout
         )
         try:
-            print(job.result())
+            with working("Deriving"):
+                text = job.result()
+            print(text)
         except (TimeoutError, ProcessExpired) as error:
             raise BeltramiError(f"{model}: the derivation was stopped: {error}") from None
+        finally:
+            pool.stop()

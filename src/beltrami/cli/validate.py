@@ -13,6 +13,7 @@ from beltrami.cli.output import (
     prepare_folder,
     print_json,
     progress_bar,
+    working,
     write_file,
 )
 from beltrami.cli.quantities import ModelFile, Name
@@ -126,4 +127,6 @@ def vectors(
     from beltrami import proofs
 
     scope = {"model": model, "regimes": regimes or (), "size": size, "real": real}
-    print(proofs.vectors(name, to, points=points, seed=seed, **scope), end="")  # type: ignore[arg-type]
+    with working("Computing"):
+        text = proofs.vectors(name, to, points=points, seed=seed, **scope)  # type: ignore[arg-type]
+    print(text, end="")
