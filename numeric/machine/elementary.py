@@ -25,7 +25,7 @@ MAX_ANGLE = 1e12
 
 with localcontext(prec=50):
     _pi = Decimal("3.1415926535897932384626433832795028841971693993751")
-    PI, LOG_PI, LOG_2 = constant(_pi), constant(_pi.ln()), constant(Decimal(2).ln())
+    LOG_PI, LOG_2 = constant(_pi.ln()), constant(Decimal(2).ln())
     _THIRD = constant(1 / Decimal(3))
     _LOGS = np.array([constant((Decimal(k) / STEPS).ln()) for k in range(STEPS // 2, STEPS + 1)])
     _TAYLOR = np.array([constant(1 / Decimal(math.factorial(k))) for k in range(14)])
