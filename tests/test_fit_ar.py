@@ -202,6 +202,7 @@ Z = series([0.5j], 40)
     [
         (lambda: fit_ar(Z, 1, kappa=1), "infinite at every frequency.*radius"),
         (lambda: fit_ar(Z, 2, kappa=0.9), "no error estimate holds"),
+        (lambda: fit_ar(Z, 2, kappa=1, radius=1 - 1e-8), "from 0 to 0.9999"),
         (lambda: fit_ar(Z.real, 1), "purely real"),
         (lambda: fit_ar(Z.real * (1 + 1j) + 3, 1), "one line"),
         (lambda: fit_ar(np.full(9, 0.1 + 0.3j), 1), "is constant"),

@@ -10,7 +10,13 @@ from beltrami.proofs.runner import examine
 CLAIMS = dict(ledger.claims())
 
 
-@pytest.mark.parametrize("claim", CLAIMS.values(), ids=CLAIMS)
+SLOW = ("simulated", "fast.spherical_function")
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [pytest.param(c, id=k, marks=[pytest.mark.slow] * k.endswith(SLOW)) for k, c in CLAIMS.items()],
+)
 def test_claim(claim):
     result = Result(claim, *examine(claim))
     assert result.holds, result.outcome.evidence

@@ -40,6 +40,7 @@ def test_against_plain_averages_over_fits(roots, count):
         assert error < spread
 
 
+@pytest.mark.slow
 def test_standard_errors_are_the_spread_over_seeds():
     value, error = np.transpose(
         [simulate_risk([0.8], 30, [-1, 0], seed=k).gain(-1, 0) for k in range(24)]
@@ -103,14 +104,17 @@ def test_the_command(beltrami, tmp_path):
     assert {path.name for path in tmp_path.iterdir()} == {"r.csv", "r.png"}
 
 
+@pytest.mark.slow
 def test_ctrl_c_stops_the_command_cleanly(tmp_path):
     command = [
         sys.executable,
         "-m",
         "beltrami",
-        *["risk", "--length", "30", "--roots", "0.5", "--replications", "5000000"],
+        *["risk", "--length", "30", "--roots", "0.5", "--replications", "1000000"],
     ]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    # A test run in the background hands down an ignored SIGINT.
+    pipes["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen(command, cwd=tmp_path, start_new_session=True, **pipes) as run:
         while len(list(tmp_path.glob("*/*.npy"))) < 8 and run.poll() is None:
             time.sleep(0.1)

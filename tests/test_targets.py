@@ -174,7 +174,9 @@ def test_a_command_that_misbehaves_is_a_finding(fault, tmp_path):
         assert state.strip()[:1] in ("", "Z")
 
 
-@pytest.mark.parametrize("name", CATALOGUE)
+@pytest.mark.parametrize(
+    "name", [pytest.param(x, marks=[pytest.mark.slow] * ("spherical" in x)) for x in CATALOGUE]
+)
 def test_vectors_go_back_through_a_table(name, tmp_path):
     rows = list(csv.DictReader(io.StringIO(vectors(name, points=2))))
     with (tmp_path / "filled.csv").open("w", newline="") as file:

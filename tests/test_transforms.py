@@ -29,7 +29,8 @@ def test_forward_on_and_off_the_line(scale):
 
 
 @pytest.mark.parametrize(
-    ("scale", "invariant"), [(np.eye(1) * 1e6, True), (np.eye(2), True), (SKEW, False)]
+    ("scale", "invariant"),
+    [(np.eye(1) * 1e6, True), (np.eye(2), True), pytest.param(SKEW, False, marks=pytest.mark.slow)],
 )
 def test_round_trip(scale, invariant):
     f, m = wishart(12, scale), len(scale)

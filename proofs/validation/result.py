@@ -106,12 +106,14 @@ class Validation:
 
     def __repr__(self) -> str:
         data = self.as_json()
-        lines = [f"{'regime':<18}{'verdict':<9}{'failed':>13}  digits: typical  worst  worst score"]
+        width = 1 + max(17, *(len(r["name"][:40]) for r in data["regimes"]))
+        head = f"{'verdict':<9}{'failed':>13}  digits: typical  worst  worst score"
+        lines = ["regime".ljust(width) + head]
         for r in data["regimes"]:
             failed = f"{r['failures']}/{r['points']}"
             score = math.inf if r["worst"]["score"] is None else r["worst"]["score"]
             lines.append(
-                f"{r['name'][:17]:<18}{'pass' if r['passed'] else 'FAIL':<9}{failed:>13}"
+                f"{r['name'][:40]:<{width}}{'pass' if r['passed'] else 'FAIL':<9}{failed:>13}"
                 f"{r['typical_digits']:>17}{r['worst_digits']:>7}{score:>13.2g}"
             )
         for r in (r for r in data["regimes"] if not r["passed"]):

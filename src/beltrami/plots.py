@@ -48,7 +48,7 @@ def spectrum(fit: Any, interval: float = 1, unit: str = "steps") -> Figure:
             + ("day" if unit == "days" else "step" if unit == "steps" else "unit of time"),
         )
     whole.set(
-        ylim=(low.min() * scale / 30, high.max() * scale * 4),
+        ylim=(low.min() * scale / 30, max(high.max(), power.max()) * scale * 4),
         xlim=(-0.5 / interval, 0.5 / interval),
     )
     whole.set(
@@ -65,7 +65,7 @@ def spectrum(fit: Any, interval: float = 1, unit: str = "steps") -> Figure:
         xlim=(max(top - width, -np.pi) / scale, min(top + width, np.pi) / scale),
         title="The highest peak",
     )
-    close.set_ylim(low[near].min() * scale / 10, high[near].max() * scale * 3)
+    close.set_ylim(low[near].min() * scale / 10, max(high[near].max(), power.max()) * scale * 3)
     close.locator_params(axis="x", nbins=4)
     return figure
 

@@ -202,6 +202,7 @@ def read_table(text: str, needed: frozenset[str] | set[str] = frozenset()) -> Ta
     array([[2.5]])
     """
     lines = text.splitlines()
+    csv.field_size_limit(MAX_BYTES)  # a cell may hold a large matrix
     try:
         delimiter, start = _layout(lines[:HEAD], set(needed))
         reader = csv.reader(lines[start or 0 :], delimiter=delimiter, skipinitialspace=True)

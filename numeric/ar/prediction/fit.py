@@ -48,11 +48,15 @@ HEAVY = (
 def checked_prior(kappa: float, radius: float | None, order: int | None) -> Prior:
     kappa = number("kappa", kappa, "must be from -100 to 10", lambda k: -100 <= k <= 10)
     if radius is not None:
-        # Beyond κ = 1 the mass piles up at the radius, where 1 − r costs digits.
-        top, rule = (1, "1") if kappa <= 1 else (0.9991, "0.999, for kappa > 1")
-        return Prior(
-            kappa, number("radius", radius, f"must be between 0 and {rule}", lambda r: 0 < r < top)
+        # Mass piles up at the radius as κ grows. There 1 − r costs digits, and draws miss the
+        # peaks.
+        top = 0.999 if kappa > 1 else 0.9999 if kappa > 0.5 and order not in (0, 1) else 1
+        rule = (
+            "must be between 0 and 1"
+            if top == 1
+            else f"must be from 0 to {top} at this kappa and order"
         )
+        return Prior(kappa, number("radius", radius, rule, lambda r: 0 < r < 1 and r <= top))
     if kappa >= 1 or (kappa > 0.5 and order not in (0, 1)):
         raise errors.refusal("kappa", INFINITE if kappa >= 1 else HEAVY, (), kappa)
     return Prior(kappa)

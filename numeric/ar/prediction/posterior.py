@@ -89,51 +89,46 @@ class Posterior:
     def _shifts(self) -> Array:
         return self.rng.integers(1 << BITS, size=(COPIES, self.size, 1), dtype=np.uint32)
 
-    def _draw(self, shifts: Array, start: int, count: int) -> Draws:
-        """Pairs of opposite points, `count` in all for each shift."""
-        p, points = self.size // 2, _sobol(self.size, start // 2, count // 2) ^ shifts
-        u = np.ldexp(np.moveaxis(points, 0, 1).reshape(2, p, len(shifts), -1) + 0.5, -BITS)
-        tail = -np.log(u[0]) / NU
-        radius, angle = np.sqrt(2 * NU * np.expm1(tail)), 2 * np.pi * u[1]
+    def _propose(self, shifts: Array, start: int, count: int) -> tuple[Array, Array]:
+        """Pairs of opposite points, `count` in all for each shift, and minus their log-density."""
+        points = _sobol(self.size, start // 2, count // 2) ^ shifts
+        u = np.moveaxis(points, 0, 1).reshape(2, self.size // 2, len(shifts), -1)
+        tail, turn = -np.log(np.ldexp(u[0] + 0.5, -BITS)) / NU, np.ldexp(u[1] + 0.5, -BITS)
+        radius, angle = np.sqrt(2 * NU * np.expm1(tail)), 2 * np.pi * turn
         half = np.concatenate([radius * np.cos(angle), radius * np.sin(angle)])
-        x = (
-            self.widening * self.spread @ np.concatenate([half, -half], -1).reshape(self.size, -1)
-            + self.mean[:, None]
-        )
-        log_weight = np.tile((NU + 1) * tail.sum(0), 2).ravel()
+        x = self.widening * self.spread @ np.concatenate([half, -half], -1).reshape(self.size, -1)
+        return x + self.mean[:, None], np.tile((NU + 1) * tail.sum(0), 2).ravel()
 
+    def _draw(self, shifts: Array, start: int, count: int) -> Draws:
+        x, log_weight = self._propose(shifts, start, count)
         parts = np.stack([self.basis.real.T, self.basis.imag.T], 1).reshape(self.size, self.size)
-        roots = np.empty((p, 2, x.shape[1]))
+        roots, logs = np.empty((self.size // 2, 2, x.shape[1])), np.empty((2, x.shape[1]))
         find_roots((parts @ x).reshape(roots.shape), self.known, roots)
-        moduli, logs, at = (
-            np.sqrt(roots[:, 0] ** 2 + roots[:, 1] ** 2),
-            np.empty((2, x.shape[1])),
-            x,
-        )
+        moduli, at = np.sqrt(roots[:, 0] ** 2 + roots[:, 1] ** 2), x
         stable = moduli.max(axis=0) < 1 - 1e-15
         if self.crowding > 1:
+            # The roots move, and the discriminant is the Jacobian from them to the coefficients.
             roots[..., ~stable], moduli[:, ~stable] = 0, 0.5
             log_products(roots, logs)
             log_weight += logs[1] + self._crowd(roots, moduli)
             shift = _expand(roots[:, 0] + 1j * roots[:, 1]) - _expand(self.known[:, None])
-            at = np.linalg.solve(
-                parts, np.stack([shift.real, shift.imag], 1).reshape(self.size, -1)
-            )
+            at = np.linalg.solve(parts, np.stack([shift.real, shift.imag], 1).reshape(x.shape))
         log_products(roots, logs)
         rise = self.gradient @ at + ((self.hessian @ at) * at).sum(axis=0) / 2
         with np.errstate(all="ignore"):
             log_weight += self.evidence.log_ratio(self.q, rise) - logs[0]
             log_weight -= logs[1] if self.crowding > 1 else 0
-        kept = stable & np.isfinite(log_weight)
-        roots[..., ~kept], rise[~kept] = 0, 0
-        columns = (
-            np.where(kept, log_weight, -np.inf),
-            np.where(kept, -logs[0], 0),
-            moduli.max(axis=0),
-            self.q + rise,
+        lost = ~(stable & np.isfinite(log_weight))
+        roots[..., lost], rise[lost], logs[0, lost], log_weight[lost] = 0, 0, 0, -np.inf
+        shape = len(shifts), count
+        return Draws(
+            roots=np.moveaxis(roots.reshape(-1, 2, *shape), 2, 0).copy(),
+            log_weight=log_weight.reshape(shape),
+            log_phi=-logs[0].reshape(shape),
+            largest=moduli.max(axis=0).reshape(shape),
+            q=self.q + rise.reshape(shape),
+            x=x,
         )
-        by_copy = np.moveaxis(roots.reshape(p, 2, len(shifts), count), 2, 0).copy()
-        return Draws(by_copy, *(column.reshape(len(shifts), count) for column in columns), x)  # type: ignore[call-arg]
 
     def _crowd(self, roots: Array, moduli: Array) -> Array:
         """Move roots within about 1/N of the circle nearer to it, and give the log Jacobian."""

@@ -22,7 +22,7 @@ from beltrami.cli.output import (
 )
 from beltrami.errors import BeltramiError
 
-FORMAT_VERSION, SCRATCH = 1, Path("beltrami-risk-unfinished")
+FORMAT_VERSION, MAX_GRID, SCRATCH = 1, 1000, Path("beltrami-risk-unfinished")
 
 
 def _estimator(text: str, radius: float | None) -> Any:
@@ -55,13 +55,15 @@ def _roots(texts: list[str], grid: str | None) -> Any:
     try:
         if grid:
             low, high, count = grid.split(":")
-            return np.linspace(float(low), float(high), min(int(count), 10**4 + 1))[:, None] + 0j
+            if not 1 <= int(count) <= MAX_GRID:
+                raise ValueError
+            return np.linspace(float(low), float(high), int(count))[:, None] + 0j
         return np.array(
             [[complex_number(x.strip(" []")) for x in text.lower().split(",")] for text in texts]
         )
     except ValueError:
         raise BeltramiError(
-            "write --roots 0.5,0.3+0.4i, as many in each, or --grid -0.9:0.9:19"
+            "write --roots 0.5,0.3+0.4i, as many in each, or --grid -0.9:0.9:19, of up to 1000"
         ) from None
 
 
