@@ -32,7 +32,7 @@ def literal(value, language):
     if not array.ndim:
         return entries
     if language == "c":
-        return f"(double {'complex' * (array.ndim == 1)}[]){{{entries}}}"
+        return f"(double {'complex' * np.iscomplexobj(array)}[]){{{entries}}}"
     vector = f"c({entries})" if language == "r" else f"[{entries}]"
     matrix = f"matrix({vector}, {n})" if language == "r" else f"reshape({vector}, {n}, {n})"
     return vector if array.ndim == 1 else matrix

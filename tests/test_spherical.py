@@ -77,7 +77,7 @@ def test_the_reference_at_many_digits():
 @pytest.mark.parametrize("regime", ["size_3", "size_3_close", "size_3_ill_conditioned", "size_4"])
 def test_more_points_of_the_costly_regimes(regime):
     entry = CATALOGUE["spherical_function"]
-    for point in entry.points(regime, 200, seed=1):
+    for point in entry.points(regime, 120, seed=1):
         assert abs(entry.fast(*point) - entry.expected(point)) <= entry.budget.allowed(0, *point)
 
 

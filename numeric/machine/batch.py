@@ -124,10 +124,8 @@ def run(
         at, rows = np.empty((len(arguments), len(part)), np.intp), list(small)
         for k, argument in enumerate(arguments):
             if len(argument.rows) == count:
-                at[k], rows[k] = (
-                    np.arange(len(part)),
-                    argument.converted(slice(start, start + block)),
-                )
+                at[k] = np.arange(len(part))
+                rows[k] = argument.converted(slice(start, start + block))
             elif len(argument.rows) == 1:
                 at[k] = 0
             else:

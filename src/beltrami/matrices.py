@@ -79,18 +79,11 @@ def read_matrices(path: str | Path, df: float | None = None) -> Samples:
                 "give --df for matrices, or a file with a column of dates for prices"
             )
         matrices = array if array.ndim == 3 else _from_entries(array.reshape(len(array), -1), names)
-        if (
-            lines
-            and not (
-                fine := is_regular(_eigenvalues(matrices))
-                & np.isclose(matrices, matrices.mT, 1e-10, 0).all(axis=(1, 2))
-            ).all()
-        ):
+        if lines and len(bad := np.flatnonzero(~is_regular(_eigenvalues(matrices)))):
             raise BeltramiError(
-                f"line {lines[fine.argmin()]}: the matrix is singular, indefinite or not "
-                "symmetric, and so are "
-                f"{np.count_nonzero(~fine) - 1} more. A row lists its entries in the order 11, "
-                "12, 22, unless its columns are named so"
+                f"line {lines[bad[0]]}: the matrix is singular or indefinite, as are "
+                f"{len(bad) - 1} more. A row lists its entries in the order 11, 12, 22, unless "
+                "its columns are named so"
             )
         return Samples(matrices, df, [], {}, [])
 

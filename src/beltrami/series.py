@@ -47,8 +47,7 @@ def _columns(table: Table, time: str | None) -> tuple[list[str], bool]:
         return written or rest, False
     raise BeltramiError(
         f"say which of the columns {', '.join(list(table.columns)[:20])} hold the series: "
-        "--column Z, "
-        "--real X --imag Y, or --speed S --direction D"
+        "--column Z, --real X --imag Y, or --speed S --direction D"
     )
 
 
@@ -71,8 +70,7 @@ def _spacing(table: Table, time: str, date_format: str | None) -> tuple[float | 
         k = uneven[0]
         raise BeltramiError(
             f"line {table.lines[k + 1]}: {time} moves by {steps[k]:g}, where the usual step is "
-            f"{step:g}. "
-            f"The rows must be evenly spaced, and {GAP}"
+            f"{step:g}. The rows must be evenly spaced, and {GAP}"
         )
     return float(steps.mean()), unit
 

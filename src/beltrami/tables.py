@@ -140,9 +140,8 @@ class Table:
                         f"line {line}: {name} = {text[:40]!r} is not a number"
                     ) from None
             column = np.array(values)
-            if len(
-                bad := np.flatnonzero(np.isinf(column) if missing is None else ~np.isfinite(column))
-            ):
+            bad = np.flatnonzero(np.isinf(column) if missing is None else ~np.isfinite(column))
+            if len(bad):
                 more = f", as in {len(bad) - 1:,} later rows" * (len(bad) > 1)
                 problem = (
                     f"is empty{more}: {missing}" if cells[bad[0]] in MISSING else "is not finite"
@@ -211,9 +210,8 @@ def read_table(text: str, needed: frozenset[str] | set[str] = frozenset()) -> Ta
         raise BeltramiError(f"it cannot be read: {error}") from None
     header = [] if start is None else [cell.strip().lower() for cell in every.pop(0)[1]]
     rows = [(n, row) for n, row in every if "".join(row).strip()]
-    rows = rows[
-        bool(header and rows and _is_units(rows[0][1]) and not any(map(_VALUE.match, rows[0][1]))) :
-    ]
+    if header and rows and _is_units(rows[0][1]) and not any(map(_VALUE.match, rows[0][1])):
+        del rows[0]
     if not rows:
         raise BeltramiError("it has no rows")
     width = len(header) or len(rows[0][1])

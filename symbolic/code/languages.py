@@ -153,7 +153,7 @@ LANGUAGES = {
         loop="for step = 1:floor(real({}))",
         end="end",
         entry=("{x}", "{x}({I})", "{x}({I}, {J})"),
-        array="reshape([{columns}], [{shape}])",
+        array="reshape([{columns}], [{shape}, 1])",
         imaginary="1i",
         helpers_last=True,
         calls=_calls("NAME({})")

@@ -40,16 +40,14 @@ INFINITE = (
 )
 HEAVY = (
     "lets so much of the posterior mean come from the edge of the disc that no error estimate "
-    "holds "
-    "above order 1: give a truncation radius below 1, or kappa ≤ 0.5"
+    "holds above order 1: give a truncation radius below 1, or kappa ≤ 0.5"
 )
 
 
 def checked_prior(kappa: float, radius: float | None, order: int | None) -> Prior:
     kappa = number("kappa", kappa, "must be from -100 to 10", lambda k: -100 <= k <= 10)
     if radius is not None:
-        # Mass piles up at the radius as κ grows. There 1 − r costs digits, and draws miss the
-        # peaks.
+        # Mass piles up at the radius as κ grows. There digits cancel, and draws miss the peaks.
         top = 0.999 if kappa > 1 else 0.9999 if kappa > 0.5 and order not in (0, 1) else 1
         rule = (
             "must be between 0 and 1"
@@ -121,8 +119,7 @@ class ARFit:
         if posterior.effective < 200:
             raise errors.BeltramiError(
                 f"the posterior of order {self.order} is too far from normal to be sampled with "
-                "a known "
-                "error: choose a lower order, or a longer series"
+                "a known error: choose a lower order, or a longer series"
             )
         if error > tolerance and self.order > 1:
             message = (

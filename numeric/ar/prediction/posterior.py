@@ -142,9 +142,7 @@ class Posterior:
         return np.asarray(np.log(slope * ratio).sum(axis=0))
 
     def adapt(self, count: int) -> None:
-        """Match the proposal to the posterior's moments, with the weights flattened while few
-        count.
-        """
+        """Match the proposal to the posterior's moments, flattening the weights while few count."""
         self.chunks, self.count = [], 0
         for _ in range(30):
             draws = self._draw(self._shifts(), 0, count)

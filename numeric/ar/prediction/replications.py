@@ -76,7 +76,7 @@ def _any_order(design: Design, d: Array, rng: np.random.Generator) -> list[float
         posterior = Posterior(evidence, peak, Prior(*np.max(priors, axis=0)), rng)
         posterior.extend(64)
         if posterior.effective < 700:
-            posterior.adapt(64 * evidence.order.bit_length())
+            posterior.adapt(32 << evidence.order.bit_length())
             posterior.extend(512)
     for prior in design.estimators:
         if prior:

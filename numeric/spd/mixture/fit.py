@@ -26,8 +26,7 @@ SINGULAR = 1e-12
 REGULAR = f"must be positive definite, with a ratio of eigenvalues above {SINGULAR:.0e}"
 TOO_LARGE = (
     "must be at most 3 x 3: beyond that the transform has three or more dimensions of shape, and "
-    "no "
-    "sample of a usual size leaves any signal above the noise"
+    "no sample of a usual size leaves any signal above the noise"
 )
 
 
