@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import sympy as sp
+from beltrami.symbolic.notation import replaced
 from sympy import Expr
 
 from beltrami import errors
@@ -19,7 +20,10 @@ def exact(name: str, value: Any, index: Sequence[int] = ()) -> Expr:
         raise errors.refusal(name, "must be a number or a SymPy expression", index, repr(value))
     if e.has(sp.nan, sp.zoo) or (e.is_number and e.is_finite is False):
         raise errors.refusal(name, errors.FINITE, index, value)
-    return e.xreplace({x: sp.Rational(x) for x in e.atoms(sp.Float)})
+    if e.has(sp.Limit):  # SymPy's limits hold only for most values of their parameters
+        raise errors.refusal(name, "must have no limit in it", index, value)
+    floats = {x: sp.Rational(x) for x in e.atoms(sp.Float)}
+    return replaced(e, floats) if floats else e
 
 
 def real(name: str, value: Any, index: Sequence[int] = ()) -> Expr:

@@ -58,6 +58,7 @@ _WITH_CUT: dict[Any, tuple[Callable[..., acb], Callable[[acb], bool]]] = {
     sp.besseli: (lambda n, z: z.bessel_i(n), _off_negatives),
     sp.besselk: (lambda n, z: z.bessel_k(n), _off_negatives),
 }
+_SPECIAL = {*_MEROMORPHIC, *_WITH_CUT}
 FUNCTIONS = (*_MEROMORPHIC, *_WITH_CUT, sp.hyper, sp.Abs, sp.re, sp.im, sp.conjugate)
 
 
@@ -116,6 +117,8 @@ class Balls:
             return self._conjugate(args[0])
         if isinstance(e, sp.re | sp.im | sp.Abs):
             return self._part(e.func, args[0])
+        if e.func in _SPECIAL and not all(self(a).is_finite() for a in args):
+            return NAN  # Arb may abort the process on these
         if e.func in _MEROMORPHIC:
             return _MEROMORPHIC[e.func](*map(self, args))
         if e.func in _WITH_CUT:
@@ -198,8 +201,8 @@ class Balls:
 def show(ball: acb, digits: int = 12) -> str:
     """A ball's midpoint, to as many of `digits` as are certain.
 
-    >>> show(acb(fmpq(1, 3), 2), 5)
-    '0.33333 + 2i'
+    >>> show(acb(fmpq(1, 3), 2), 5), show(acb(0, -0.5))
+    ('0.33333 + 2i', '-0.5i')
     """
 
     def part(x: arb) -> str:
@@ -210,4 +213,6 @@ def show(ball: acb, digits: int = 12) -> str:
         return str(trimmed + (f"e{exponent}" if exponent else ""))
 
     x, y = part(ball.real), part(ball.imag)
-    return x if y == "0" else f"{x} + {y}i".replace("+ -", "- ").removeprefix("0 + ")
+    if "0" in (x, y):
+        return x if y == "0" else f"{y}i"
+    return f"{x} + {y}i".replace("+ -", "- ")

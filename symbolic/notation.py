@@ -12,6 +12,7 @@ from functools import cache
 from typing import Any, ClassVar
 
 import sympy as sp
+from beltrami.symbolic.algebra.functions import applied
 from sympy import Expr
 from sympy.printing.precedence import PRECEDENCE
 
@@ -185,16 +186,8 @@ def _rename(e: Expr, names: Mapping[Expr, Expr], fresh: Callable[..., Expr], dep
 
 
 def rebuilt(e: Expr, arguments: Sequence[Expr]) -> Expr:
-    """The same operation on other arguments.
-
-    SymPy is kept from simplifying moduli and real parts: it is slow at that, and may judge a
-    complex number real from its first digits.
-    """
-    if tuple(arguments) == e.args:
-        return e
-    if isinstance(e, sp.Abs | sp.re | sp.im) or (e.is_Pow and isinstance(e.base, sp.Abs)):
-        return e.func(*arguments, evaluate=False)
-    return e.func(*arguments)
+    """The same operation on other arguments."""
+    return e if tuple(arguments) == e.args else applied(e.func, *arguments)
 
 
 def replaced(e: Expr, parts: Mapping[Expr, Expr]) -> Expr:

@@ -48,6 +48,11 @@ def _without_jets(e: Expr) -> Expr:
     return replaced(e, {f: sp.Symbol(str(f), positive=True) for f in jets}) if jets else e
 
 
+def _may_be(x: Expr, value: Expr) -> bool:
+    """Whether a value is all that a symbol was declared to be, such as even or not negative."""
+    return all(getattr(value, f"is_{kind}") == holds for kind, holds in x.assumptions0.items())
+
+
 def _is_limit(e: Expr) -> bool:
     return isinstance(e, sp.Integral) or any(end.is_infinite for ends in e.limits for end in ends)
 
@@ -60,6 +65,9 @@ class Setting:
         for x, span in (where or {}).items():
             if isinstance(span, Disc) and x.is_real:
                 raise BeltramiError(f"{x} is a real symbol, but its domain is {span}")
+        assume = [r for r in assume if r is not sp.true]  # SymPy decides x**2 >= 0 at once
+        if not all(isinstance(r, sp.Rel) for r in assume):
+            raise BeltramiError("an assumption must be an inequality that can hold")
         self.interpret = Interpreter(where or {}, self.sizes, assume)
         self.field = self.interpret.field
         self.where, self.parameters = self.field.where, list(where or {})
@@ -117,6 +125,8 @@ class Setting:
         self.field.signs.sample = seems_positive
 
     def admits(self, point: Point) -> bool:
+        if not all(_may_be(x, value) for x, value in point.items()):
+            return False
         if not self.assume:
             return True
         with working_precision(128):

@@ -41,6 +41,8 @@ def derivative(f: Expr, z: Expr) -> Expr:
     """Wirtinger's derivative of an expression tree, by the chain rule."""
     if f == z or _symbols(f).isdisjoint(z.free_symbols) or f.is_symbol:
         return sp.Integer(int(f == z))
+    if isinstance(f, Held):
+        return derivative(f.args[0], z)
     if isinstance(f, conjugate):
         slope = derivative(f.args[0], conjugate(z))
         return conjugate(slope, evaluate=slope.is_Atom)
@@ -75,6 +77,8 @@ def derivative(f: Expr, z: Expr) -> Expr:
     for k, argument in enumerate(f.args):
         if (slope := derivative(argument, z)) != 0:
             outer = f.func(*f.args[:k], slot, *f.args[k + 1 :]).diff(slot)
+            if outer.has(sp.Derivative):
+                raise UnsupportedError(f"no derivative of {f.func} by argument {k + 1} is known")
             total += replaced(outer, {slot: argument}) * slope
     return total
 

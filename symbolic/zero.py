@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Literal
@@ -78,18 +79,26 @@ def zero_test(expression: Any, where: Where | None = None, assume: Sequence[Expr
     return decide(exact("expression", expression), Setting(where, assume))
 
 
+def _witness(e: Expr, setting: Setting, count: int) -> Witness | None:
+    explicit = setting.explicit(e, integrate=True)
+    relation = sp.Eq(explicit, 0, evaluate=False)
+    return find_witness(relation, islice(setting.points(explicit), count))
+
+
 def decide(e: Expr, setting: Setting) -> Decision:
     reason = "it is not zero in the field of functions, but no point shows that it is not zero"
     try:
         if setting.vanishes(e):
             setting.require_defined()
+            # Even an exact zero is put to a few points, by a route that shares little with it.
+            with suppress(UnsupportedError):
+                if witness := _witness(e, setting, 12):
+                    raise AssertionError(f"it was found to be zero, and yet: {witness.shown}")
             return Decision("zero", conditions=tuple(setting.conditions()))
     except (UnsupportedError, ZeroDivisionError) as error:
         reason = str(error)
     try:
-        explicit = setting.explicit(e, integrate=True)
-        relation = sp.Eq(explicit, 0, evaluate=False)
-        witness = find_witness(relation, islice(setting.points(explicit), 200))
+        witness = _witness(e, setting, 200)
     except (UnsupportedError, ZeroDivisionError) as error:
         return Decision("unknown", reason=str(error))
     return Decision("nonzero", witness) if witness else Decision("unknown", reason=reason)

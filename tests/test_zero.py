@@ -99,3 +99,9 @@ def test_a_sign_is_taken_from_samples_only_if_all_have_it():
         setting = Setting(assume=assume)
         setting.sample_signs()
         assert setting.field.signs.sample(setting.value(e)) == expected
+
+
+def test_a_fault_in_the_field_does_not_come_out_as_zero(monkeypatch):
+    monkeypatch.setattr(Setting, "vanishes", lambda *_: True)
+    with pytest.raises(AssertionError, match="and yet"):
+        zero_test(Abs(a) - a)

@@ -14,17 +14,21 @@ from typing import Any
 
 import sympy as sp
 from beltrami.symbolic.algebra.factored import Element, Monomial, Ring
+from beltrami.symbolic.algebra.functions import HOLOMORPHIC, applied, legendre
 from beltrami.symbolic.algebra.signs import Signs
 from beltrami.symbolic.domain import Disc, Where, domain_of
-from beltrami.symbolic.notation import D
+from beltrami.symbolic.notation import D, Held
 from flint import fmpq
 from sympy import Expr
 
 from beltrami.errors import UnsupportedError
 
-# Meromorphic, and real on the real axis: conj f(z) = f(conj z) everywhere.
-REFLECTIVE = (sp.gamma, sp.polygamma, sp.zeta, sp.erf, sp.erfc, sp.factorial, sp.binomial)
+# Each of these has conj f(z) = f(conj z): everywhere, or unless its last argument is negative.
+MEROMORPHIC = (sp.gamma, sp.erf, sp.erfc, sp.factorial, sp.binomial)
+CUT_BELOW_ZERO = (sp.loggamma, sp.polygamma, sp.zeta, sp.besselj, sp.besseli, sp.besselk)
 REAL_CONSTANTS = (sp.pi, sp.EulerGamma, sp.Catalan)
+# A root is tied to its power through a chain of these prime roots, or else is left independent.
+PRIMES, MAX_ROOT = tuple(sp.primerange(1000)), 2**64
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +72,11 @@ class Field(Ring):
         inner = (h for a in atom.arguments for h in a.generators)
         return g == x or hasattr(atom.head, "template") or any(self.depends_on(h, x) for h in inner)
 
+    def is_special(self, element: Element) -> bool:
+        """Whether it has a special function in it."""
+        atoms = (self.atoms[g] for g in element.generators)
+        return any(a.head in HOLOMORPHIC or any(map(self.is_special, a.arguments)) for a in atoms)
+
     def summands(self, element: Element) -> list[Element]:
         """The terms of the numerator, multiplied out, each over its denominator."""
         parts = []
@@ -93,11 +102,11 @@ class Field(Ring):
             return self.atoms[g].arguments[0]
         if q <= 2 and self._is_half_turn(unit):
             return self.atom(sp.I) ** (2 // q)
-        prime = min(sp.primefactors(q, limit=1000), default=1)
-        power = self._exp(unit, q // prime) if q > 1 else None
+        prime = next((p for p in PRIMES if q % p == 0), None) if q < MAX_ROOT else None
+        power = self._exp(unit, q // prime) if prime else None
         root = self.atom(sp.exp, unit * self.constant(fmpq(1, q)))
         (g,) = root.generators
-        if power is not None and power.is_polynomial and g not in self.relations and prime < 1000:
+        if power is not None and power.is_polynomial and g not in self.relations:
             self.relations[g] = self.variable(g) ** prime - power.expanded()
         return root
 
@@ -188,16 +197,25 @@ class Field(Ring):
             return self.exp(self.conjugate(arguments[0]))
         if head is sp.log and self.signs.avoids_cut(arguments[0]):
             return self.log(self.conjugate(arguments[0]))
-        if head in REFLECTIVE or (
-            head is sp.polylog
-            and self.signs.avoids_cut((self.constant(1) - arguments[1]).collected())
-        ):
+        if self._reflects(head, arguments):
             return self.atom(head, *map(self.conjugate, arguments))
         if isinstance(head, sp.Symbol | sp.Indexed):
             is_real = not isinstance(domain_of(head, self.where), Disc)
         else:
             is_real = head in REAL_CONSTANTS
         return itself if is_real else self.atom(sp.conjugate, itself)
+
+    def _reflects(self, head: Any, arguments: tuple[Element, ...]) -> bool:
+        """Whether conj f(z) = f(conj z) on the whole domain."""
+        if head is sp.polylog:
+            return self.signs.avoids_cut((self.constant(1) - arguments[1]).collected())
+        if head in (sp.zeta, sp.polygamma):
+            order = arguments[0].rational
+            if len(arguments) == 1 or (order is not None and order >= 0 and order.denominator == 1):
+                return True
+        return head in MEROMORPHIC or (
+            head in CUT_BELOW_ZERO and self.signs.avoids_cut(arguments[-1])
+        )
 
     def meaning(self, element: Element) -> Expr:
         """The element as a SymPy expression, factored as it is here."""
@@ -225,10 +243,15 @@ class Field(Ring):
 
     def atom_meaning(self, g: int) -> Expr:
         atom = self.atoms[g]
-        if hasattr(atom.head, "template"):
-            value = atom.head(*map(self.meaning, atom.arguments))
-            return reduce(D, map(self.atom_meaning, atom.derivatives), value)
-        return atom.head(*map(self.meaning, atom.arguments)) if atom.arguments else atom.head
+        head, arguments = atom.head, list(map(self.meaning, atom.arguments))
+        if hasattr(head, "template"):
+            return reduce(D, map(self.atom_meaning, atom.derivatives), head(*arguments))
+        # These two are put in forms that SymPy cannot simplify wrongly later: see `applied`.
+        if head is sp.legendre:
+            return legendre(*arguments)
+        if head is sp.conjugate and isinstance(arguments[0], sp.loggamma):
+            return head(Held(*arguments))
+        return applied(head, *arguments) if arguments else head
 
 
 def _rational(c: fmpq) -> Expr:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 import sympy as sp
 from sympy import Expr, I, conjugate, exp
@@ -43,6 +44,25 @@ _RULES: dict[type, Callable[..., Expr]] = {
     sp.coth: lambda z: sp.cosh(z) / sp.sinh(z),
     sp.beta: lambda a, b: sp.gamma(a) * sp.gamma(b) / sp.gamma(a + b),
 }
+
+
+def applied(head: Any, *arguments: Expr) -> Expr:
+    """head(*arguments), without those of SymPy's simplifications that can be wrong."""
+    first, last = arguments[0], arguments[-1]
+    if head in (sp.Abs, sp.re, sp.im) or (head is sp.Pow and isinstance(first, sp.Abs)):
+        unsafe = True  # it may judge a complex number real from its first digits
+    elif issubclass(head, sp.Function) and any(a.has(*HOLOMORPHIC) for a in arguments):
+        unsafe = True  # it moves a bar inside a special function also on its branch cut
+    else:  # it gives Pₙ the parity of n for any n
+        unsafe = head is sp.legendre and not first.is_Integer and last.could_extract_minus_sign()
+    return head(*arguments, evaluate=False) if unsafe else head(*arguments)
+
+
+def legendre(degree: Expr, x: Expr) -> Expr:
+    """The Legendre function of any degree, ₂F₁(−ν, ν + 1; 1; (1 − x)/2)."""
+    if degree.is_Integer and abs(degree) < 100:
+        return sp.legendre(degree, x)
+    return sp.hyper((-degree, degree + 1), (1,), (1 - x) / 2)
 
 
 def _abs2(z: Expr) -> Expr:

@@ -73,6 +73,10 @@ class Integrator:
     def series(self, term: Element, first: int) -> Element:
         """The sum from `first` to infinity."""
         field, parts = self.field, []
+        # A factor that has cancelled may still make one term undefined.
+        self._require(
+            all(field.signs.never_zero(f) for f in field.divisors if self.x in field.degrees[f])
+        )
         for shape, c in self._shapes(term):
             n = self._whole(shape.alpha)
             if shape.beta.terms or shape.square.terms or any(shape.logs) or not 0 <= first < 100:

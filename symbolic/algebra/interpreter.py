@@ -15,7 +15,7 @@ from beltrami.symbolic.algebra.circle import Circle
 from beltrami.symbolic.algebra.derivation import Derivation
 from beltrami.symbolic.algebra.factored import Element
 from beltrami.symbolic.algebra.field import Field
-from beltrami.symbolic.algebra.functions import HOLOMORPHIC, rewritten
+from beltrami.symbolic.algebra.functions import HOLOMORPHIC, applied, rewritten
 from beltrami.symbolic.algebra.integrals import Integrator
 from beltrami.symbolic.algebra.logarithms import mean_with_logs
 from beltrami.symbolic.domain import Integers, Reals, Where
@@ -30,6 +30,7 @@ Scope = Mapping[Expr, int | Element]
 COLLECT_BELOW = math.log(200)
 MAX_TERMS = 10**6
 _ORDER = {"<": lt, "<=": le, ">": gt, ">=": ge, "==": eq, "!=": ne}
+_SLOTS = sp.symbols("u v", cls=sp.Dummy)
 _LOGIC: dict[type, Callable[[list[bool]], bool]] = {sp.And: all, sp.Or: any}
 
 
@@ -89,7 +90,7 @@ class Interpreter:
 
     def assume(self, relation: Expr) -> None:
         """Learn signs from an inequality. One that teaches nothing is safely ignored."""
-        if not isinstance(relation, sp.Lt | sp.Le | sp.Gt | sp.Ge):
+        if not isinstance(relation, sp.Lt | sp.Le | sp.Gt | sp.Ge) or relation.has(notation.omega):
             return
         strict, small, large = isinstance(relation, sp.Lt | sp.Gt), relation.lts, relation.gts
         consequences = [large - small]
@@ -165,23 +166,30 @@ class Interpreter:
 
     def _function(self, head: Any, arguments: list[Element]) -> Element:
         """A special function: an atom, once SymPy has evaluated or shifted what it can."""
-        field = self.field
-        plain = head(*(sp.expand_mul(field.meaning(a.collected())) for a in arguments))
+        field, scope = self.field, dict(zip(_SLOTS, arguments, strict=False))
+        # SymPy is not trusted with special functions inside others, so those are hidden from it.
+        written = (
+            slot if field.is_special(a) else sp.expand_mul(field.meaning(a.collected()))
+            for slot, a in scope.items()
+        )
+        plain = applied(head, *written)
         simpler = sp.expand_func(plain)
-        if simpler.func is head and plain.func is head and simpler == plain:
-            return field.atom(head, *(self(a) for a in plain.args))
-        return self(simpler)
+        if plain.func is head and simpler == plain:
+            return field.atom(head, *(self(a, scope) for a in plain.args))
+        return self(simpler, scope)
 
     def _partial(self, head: Any, k: int, arguments: tuple[Element, ...]) -> Element:
-        slope = head(*map(self.field.meaning, arguments), evaluate=False)
+        scope = dict(zip(_SLOTS, arguments, strict=False))
         try:
-            return self(slope.fdiff(k + 1))
+            return self(head(*scope).fdiff(k + 1), scope)
         except sp.core.function.ArgumentIndexError:
             raise UnsupportedError(f"no derivative of {head} by argument {k + 1}") from None
 
     def _limit(self, e: Expr, scope: Scope) -> Element:
         """By SymPy's algorithm for limits, which is the one part that is not done in the field."""
         f, x, end, side = e.args
+        if str(side) == "+-":
+            raise UnsupportedError("a limit must be taken from one side")
         t = sp.Dummy("t", positive=True)
         inner = {**scope, x: self(1 / t if end == sp.oo else end + (t if str(side) == "+" else -t))}
         value = sp.limit(self.field.meaning(self(f, inner).collected()).subs(t, 1 / t), t, sp.oo)
@@ -258,7 +266,7 @@ class Interpreter:
                 raise UnsupportedError(f"there is no option {k}")
             return self(args[k], scope)
         if isinstance(e, notation.Mean):
-            if notation.omega in field.where:
+            if notation.omega in field.where or notation.omega in scope:
                 raise UnsupportedError("a mean over ω is taken, so ω cannot have a domain")
             circle = self._remember(sp.pi, scope, lambda: Circle(field, self(notation.omega)), "○")
             mean = self._mean(circle, self(args[0], scope))

@@ -70,7 +70,7 @@ def _expansion(circle: Circle, g: int) -> list[tuple[Element, Wave | None]]:
             side = (-1 if inner else 1) if tie else excess.direction
             c = -a / b if side > 0 else -b / a
             waves.append((k, c, side))
-            scale *= (one - c * circle.point**side) ** -k
+            scale *= (one - c * circle.point**side).collected() ** -k
     half = field.constant(fmpq(1, 2))
     if (sign := field.signs.of(argument)) and sign.direction > 0:
         # It is the logarithm of a modulus, so each wave counts half, beside its mirror image.

@@ -71,7 +71,9 @@ class Signs:
         c = rest.rational
         if c is None:
             return None
-        strict = c != 0 and all(k < 0 or self._strict(part) for part, k in parts)
+        strict = c != 0 and all(
+            self._strict(part) if k > 0 else self._finite(part) for part, k in parts
+        )
         return Sign(-1 if c < 0 else 1, strict)
 
     def never_zero(self, f: int) -> bool:
@@ -84,6 +86,12 @@ class Signs:
         """Whether exp(exponent) is no root of something that may vanish."""
         atoms = (self.field.atoms[g] for g in exponent.generators)
         return all(self._strict(a.arguments[0]) for a in atoms if a.head is sp.log)
+
+    def _finite(self, part: Element) -> bool:
+        """Whether it has no power xʸ that is ∞ at x = 0, where x⁻ʸ is defined and is 0."""
+        atoms = (self.field.atoms[g] for g in part.generators)
+        exponents = (a.arguments[0] for a in atoms if a.head is sp.exp)
+        return all(len(e.generators) < 2 or self._finite_log(e) for e in exponents)
 
     def _strict(self, part: Element) -> bool:
         return all(self.never_zero(f) for f in part.factors)
@@ -101,12 +109,16 @@ class Signs:
             else:
                 # |f|², if the conjugate of f is there as well.
                 part = factor * field.conjugate(factor)
-                needed = [(g, n) for g, n in next(iter(part.terms)) if field.weights[g] or n > 0]
+                needed = [
+                    (g, n) for g, n in next(iter(part.terms), ()) if field.weights[g] or n > 0
+                ]
                 way = 1 if k > 0 else -1
                 k = way * min((way * exponents.get(g, 0) // n for g, n in needed), default=0)
                 if k * way <= 0:
                     continue
-            if any(field.atoms[g].head is not sp.I for g in part.generators):  # as |i|² = 1
+            if all(field.atoms[g].head is sp.I for g in part.generators):
+                product *= field.factorise(part.expanded()) ** k  # a number, as |1 + i|² = 2
+            else:
                 parts.append((part, k))
             ((monomial, c),) = part.terms.items()
             product *= Element(field, {frozenset((g, -n * k) for g, n in monomial): c**-k})

@@ -40,11 +40,9 @@ def regular(e: Expr) -> Expr:
     if not functions:
         return e
     # Under a root, a modulus is the root of a square, which can then cancel as well.
-    if e.is_Mul and any(
-        x.is_Pow and x.exp.is_Rational and x.exp.q == 2 and x.has(*functions) for x in e.args
-    ):
-        moduli = sp.Mul(*(x for x in e.args if isinstance(x.as_base_exp()[0], sp.Abs)))
-        root = next(x for x in e.args if x.is_Pow and x.exp.q == 2 and x.has(*functions))
+    powers = [x for x in e.args if e.is_Mul and x.as_base_exp()[1].is_Rational]
+    if root := next((x for x in powers if x.is_Pow and x.exp.q == 2 and x.has(*functions)), None):
+        moduli = sp.Mul(*(x for x in powers if isinstance(x.as_base_exp()[0], sp.Abs)))
         square = (moduli ** (1 / root.exp)).replace(
             sp.Abs, lambda x: sp.sqrt(x * sp.conjugate(x), evaluate=False)
         )

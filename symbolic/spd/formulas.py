@@ -3,6 +3,7 @@
 from typing import Any
 
 import sympy as sp
+from beltrami.symbolic.algebra.functions import legendre
 from beltrami.symbolic.arguments import definite, real, require, spectral
 from beltrami.symbolic.spd.zonal import zonal_polynomial
 from sympy import Expr, Rational, S, conjugate, gamma, log, loggamma, pi
@@ -146,13 +147,6 @@ def plancherel_density(b: Any) -> Expr:
         *(2 * j * pi ** Rational(j, 2) * gamma(Rational(j, 2)) for j in range(1, m + 1))
     )
     return sp.Mul(*(z * sp.tanh(pi * z) for z in sums)) / volume
-
-
-def legendre(degree: Expr, x: Expr) -> Expr:
-    """The Legendre function of any degree, ₂F₁(−ν, ν + 1; 1; (1 − x)/2)."""
-    if degree.is_Integer and abs(degree) < 100:
-        return sp.legendre(degree, x)
-    return sp.hyper((-degree, degree + 1), (1,), (1 - x) / 2)
 
 
 def conical_p(t: Any, x: Any) -> Expr:

@@ -29,9 +29,9 @@ from beltrami.proofs.ledger.wishart.symbols import (
 from beltrami.proofs.ledger.writing import eq
 from beltrami.proofs.methods.algebra import Algebra
 from beltrami.proofs.methods.numeric import Numeric
+from beltrami.symbolic.algebra.functions import legendre
 from beltrami.symbolic.notation import At, D, Det, Pick
 from beltrami.symbolic.spd.definitions import laplacian
-from beltrami.symbolic.spd.formulas import legendre
 from sympy import Expr, I, Integral, Lambda, Rational, cos, cosh, exp, pi, sinh
 
 from beltrami import symbolic

@@ -1,0 +1,427 @@
+"""The field of functions against ball arithmetic and quadrature, which share no rule with it.
+
+Each line lies next to a rule, on one side or the other of what the rule may claim.
+"""
+
+from functools import cache
+from itertools import islice
+from unittest.mock import patch
+
+import pytest
+import sympy as sp
+from beltrami.proofs import check
+from beltrami.symbolic import Disc, Reals, zero_test
+from beltrami.symbolic.balls import Balls
+from beltrami.symbolic.definition import by_name, read_where
+from beltrami.symbolic.notation import (
+    Along,
+    At,
+    D,
+    Det,
+    InverseAt,
+    Mean,
+    Pick,
+    When,
+    arbitrary,
+    define,
+    omega,
+)
+from beltrami.symbolic.parse import Parser
+from beltrami.symbolic.quadrature import computed
+from beltrami.symbolic.sanity import estimates
+from beltrami.symbolic.setting import Setting
+from beltrami.symbolic.unfold import unfold
+
+from beltrami.errors import BeltramiError, UnsupportedError
+from beltrami.precision import working_precision
+
+WHERE = read_where(
+    {"a": "disc(1)", "b": "disc(1)", "c": "disc(11/10)", "d": "disc(1/2)", "z": "complex"}
+    | {"x": "real", "y": "real", "p": "real(0, oo)", "q": "real(-oo, 0)", "r": "real(-oo, 1)"}
+    | {"u": "real(0, 1)", "v": "real(-1, 1)", "w": "real(1, 3)", "s": "real(-3, 1/2)"}
+    | {"e": "real(E, pi)", "n": "integer(0, oo)", "m": "integer(-1, 1)", "j": "integer(-oo, 2)"}
+    | {"f": "disc(pi)"}
+)
+NAMES = by_name(WHERE)
+read = cache(Parser(NAMES).expression)
+
+
+def lines(text):
+    return [part.strip() for line in text.splitlines() for part in line.split(";") if part.strip()]
+
+
+@cache
+def samples(text):
+    """Points with the value there: round ones, which lie on the cuts, and generic ones."""
+    plain = unfold(read(text), {})
+    if plain.has(sp.Integral) or plain.has(sp.oo):
+        points = islice(Setting(WHERE).points(plain, simple=0, edges=0), 3)
+        found = [(point, estimates([plain], point)[0]) for point in points]
+        return [(point, value) for point, value in found if value.rad() < 1e-5 * (1 + abs(value))]
+    with working_precision(128):
+        points = islice(Setting(WHERE).points(plain, simple=25, edges=0), 29)
+        found = [(point, Balls.at(point)(plain)) for point in points]
+    return [(point, value) for point, value in found if value.is_finite()]
+
+
+def assert_value(text):
+    setting = Setting(WHERE)
+    form, compared = setting.closed_form(read(text)), 0
+    with working_precision(128):
+        for point, expected in samples(text):
+            if (value := Balls.at(point)(form)).is_finite():
+                assert value.overlaps(expected), (form, point)
+                compared += 1
+    assert compared
+
+
+FUNCTIONS = """
+    (z^2 - 1)/(z - 1)/(2*z + 6)^2 + (3*z + a)^3/(a - z) - 1/2; (2*a - 4*z)^-3*(z + a + 1)^0
+    (1 + z + a + b)^6/(z + a + 2*b + 1) - 1/(z - 3); ((2 + z + a + b)^6 - 1)/(1 + z + a + b)^2
+    log((1 + I)*(1 - I)); Abs((1 + I)*z); log(z*(2 + I)^2*(2 - I)^3); Abs(1/(3 + I)); log(I^2*p)
+    log(-6*p/35); log(12*q*x); log(-3); log(x^2); log(x^3); log(1/x); log(x/y^2); log(q^3/p^2)
+    log(z*conj(z)); log(z^3*conj(z)); log(z/conj(z)); log(1/(z^2*conj(z)^3)); log(a/(2 - a))
+    log(exp(x)); log(exp(z)); log(3*exp(2*x - y)); log(exp(x)*(1 + exp(y))); log(exp(4*I*p))
+    log(Abs(exp(z))); log(p*exp(x)); log(exp(z)*exp(conj(z))^3); log(Abs(sqrt(z))); log(log(p))
+    exp(I*pi); exp(I*pi/2); exp(-3*I*pi/2); exp(I*pi/3)^3; exp(I*pi/4)^2; exp(I*pi^2); exp(pi/2)
+    exp(I/2); exp(I*pi*x); exp(2*log(z)); exp(log(z)/6)^3; exp(z/6)^4 + exp(z/3); exp(log(z)^2)
+    exp(gamma(p)); exp((z + 1)^2/(z - 1)); exp(z/1009)^1009 + 1; exp(z/10^25) + E; (sqrt(z) + 1)^2
+    (sqrt(1/z) + 1)^2; (z^(1/3) + 1)^4; sqrt(z^2); sqrt(x^2); sqrt(q^2); (x*y)^v; (x^2)^(3/2); 2^z
+    ((x + 1)^2 - x^2 - 2*x - 1)^(1/2); ((x + 1)^2 - x^2 - 2*x - 1)^0; Abs(z)^3; Abs(z)^-4; Abs(z)^x
+    re(z^2); im(z^2); sin(z); cos(z); tan(z); cot(z); sinh(z); cosh(z); tanh(z); coth(z); beta(p, z)
+    conj(pi*I + EulerGamma*z + Catalan); conj(conj(z)^2*x*n); conj(exp(I*z)); conj(sqrt(x))
+    conj(log(x)); conj(log(z)); conj(log(1 - a)); conj(log(a - 1)); conj(log(1 - 2*c)); conj(log(q))
+    conj(log(1/(1 - a))); conj(log((1 - a)^3)); conj(log(r*(1 + d))); conj(log(1 + 2*v*a^2*m))
+    conj(log(1 + 3*d)); conj(log(1 + s)); conj(log(I*z*(I + I*a))); conj(log(exp(I*pi*n)*(2 + a)))
+    conj(gamma(z)); conj(erf(z)); conj(binomial(z, a)); conj(zeta(z)); conj(asin(x)); conj(atanh(x))
+    conj(zeta(1/2, v)); conj(zeta(y + 3, v)); conj(zeta(3, z)); conj(zeta(a, p)); conj(digamma(z))
+    conj(zeta(5/2, s)); conj(polygamma(y + 1/2, v)); conj(acosh(x))
+    conj(loggamma(v)); conj(loggamma(1 + a)); erf(conj(loggamma(2*v - 2))); conj(besselk(1, x))
+    conj(besselj(u, x)); conj(besseli(a, p)); conj(polylog(2, x)); conj(polylog(2, a))
+    conj(polylog(2, -q)); conj(polylog(3, 1 + p)); conj(legendre(a, 2*v)); legendre(y, -v)
+    legendre(m - 1, -v); legendre(3, -z); Sum(conj(loggamma(v - k)), (k, 0, 1)); gamma(z + 3)
+    Sum(legendre(u + k, -v), (k, 0, 1)); gamma(5/2); erf(-z); polylog(1, z); besselj(1/2, p)
+    Sum(Sum(k*i*z^i, (i, k, 3)), (k, 1, 4)); Product(z + k, (k, -1, 2)); Sum(z, (k, 1, 0))
+    diff(z^2*conj(z)/(z - a), z); diff(z^2*conj(z)^3, conj(z)); diff(Abs(z), z); diff(x^x, x)
+    diff(conj(log(z)), conj(z)); diff(conj(log(z)), z); diff(conj(sqrt(x + I*y)), y)
+    diff(log(z^2 + x), z); diff(x*log(1 + z*x), x); diff(1/(1 + exp(x) + log(x)*y), x)
+    diff(gamma(z^2), z); diff(besselj(u, z*x), z); diff(legendre(u, -v), v); diff(asin(z), z)
+    diff(binomial(z, 2*z), z); diff(polylog(3, a), a); diff(conj(asin(I*z^2)), conj(z))
+    diff(sqrt(z) + z^2*y, z, z); diff(z^3, z) + diff(z^3, x) + diff(conj(z)^2, conj(z))
+    conj(log(I*(2*I + a))); exp(I/pi); conj(polylog(1/2, x)); besselj(1, im(loggamma(v)))
+    sign(legendre(2^(I - 1), (1 - I)/2)); erf(1 + Abs(loggamma(v))); diff(zeta(0, erf(x)), x)
+    diff(1/(1 + x + exp(x*y)), x)
+    (1 + z + a + b)^6/(z + a + b - 1 - x) - (2 + x)^6/(z + a + b - 1 - x)
+"""
+ON_THE_CIRCLE = """
+    1; cos(t)^2; exp(2*I*t)/Abs(1 - d*exp(-I*t))^4; 1/(5 - 4*cos(t)); 1/(w + 1 + cos(t))^2
+    sin(t)/(3 + cos(t) + sin(t)); exp(I*t)/(exp(2*I*t) - d)/(2 - b*exp(I*t)); 1/(1 - d*exp(2*I*t))
+    exp(I*t)^3/(exp(2*I*t) - d)^2/(exp(I*t) - b/2)^3; (3 + exp(I*t))^2/(exp(I*t) - d)^3
+    exp(2*I*t)/(exp(2*I*t) + 6*exp(I*t)/5 + 1/2); 1/(exp(2*I*t)/2 + 6*exp(I*t)/5 + 1)
+    exp(3*I*t)/(exp(3*I*t) + I*exp(2*I*t) - exp(I*t)/3 + I/10); 1/(cos(t) - 2); 1/(2*I + I*cos(t))
+    log(1 - d*exp(I*t))/exp(2*I*t); log(3 - 3*d/exp(I*t))*cos(t); log(Abs(2 + d*exp(I*t))^2)
+    log(Abs(d + 3*exp(I*t)))*cos(t); log(1/(1 - d*exp(I*t)))/(exp(I*t) - b/2)^3*exp(I*t)
+    log(1 - d*exp(I*t))*log(1 - b/2/exp(I*t))*x; log(Abs(1 - d*exp(I*t)))^2
+    log(1 - d*exp(I*t))^2/(2*exp(I*t) - b)^2; log(1 - d/exp(I*t))^2/(2 - b*exp(I*t))
+    log(1 - d*exp(I*t))*log(2 + b*exp(I*t))*exp(-3*I*t); log(1 + I*d/exp(I*t))*I*sin(t)
+    log(1 - d*exp(I*t))*exp(I*t)/((w + 1)*exp(I*t) - b)^2
+"""
+INTEGRALS = """
+    1/(2 + cos(t)), (t, 0, pi); 1/(2 + cos(t)), (t, -pi, 2*pi); cos(t)^2, (t, x, x - 4*pi)
+    t*(2 - t)^2*x, (t, y, 3); t^x, (t, w, 4); 1/t, (t, 2, w); t^-2 + sqrt(t), (t, p, 1)
+    Abs(t), (t, -3, -1); Abs(t), (t, w, w + 1); t^u*(1 - t)^w*log(t), (t, 0, 1)
+    log(t)*log(1 - t)^2, (t, 0, 1); (1 - t)^w/(t - 1), (t, 0, 1); t^(2 + d)/sqrt(1 - t), (t, 0, 1)
+    t^u*exp(-w*t)*log(t), (t, 0, oo); t^3*exp(-w*t^2), (t, 0, oo); t*exp((I - 2)*t), (t, 0, oo)
+    t^2*exp(d*t - w*t^2 + 1), (t, -oo, oo); exp((I/2 - 1)*t^2), (t, -oo, oo)
+    t*i^2, (t, 0, i), (i, 1, 2); exp(-t)*(t + 1)^2/t^(1/2), (t, 0, oo)
+"""
+SERIES = """
+    d^k, (k, 0, oo); k^2*d^k*x, (k, 3, oo); k*z^k/factorial(k), (k, 4, oo)
+    (k + 2)*(-1/2)^k, (k, 0, oo); d^k*(k^2 - 1)/(k + 1), (k, 0, oo)
+"""
+
+
+@pytest.mark.parametrize(
+    "text",
+    lines(FUNCTIONS)
+    + [f"Integral({f}, (t, -pi, pi))" for f in lines(ON_THE_CIRCLE)]
+    + [f"Integral({f})" for f in lines(INTEGRALS)]
+    + [f"Sum({f})" for f in lines(SERIES)],
+)
+def test_value(text):
+    assert_value(text)
+
+
+def test_no_value_relies_on_factors_being_irreducible():
+    with patch("beltrami.symbolic.algebra.factored.FACTOR_LIMIT", 1):
+        for text in lines(FUNCTIONS):
+            assert_value(text)
+
+
+def test_a_logarithm_may_vanish_on_the_circle():
+    """By Parseval, from log(1 − z) = −Σ zᵏ/k."""
+    for f, mean in (
+        ("log(1 - exp(I*t))*exp(-2*I*t)", -sp.S.Half),
+        ("log(1 - exp(-I*t))*exp(2*I*t)", -sp.S.Half),
+        ("log(1 - exp(-I*t))*exp(-2*I*t)", 0),
+        ("log(Abs(1 - exp(I*t)))^2", sp.pi**2 / 12),
+    ):
+        assert Setting().closed_form(read(f"Integral({f}, (t, -pi, pi))/(2*pi)")) == mean
+
+
+# Each diverges or changes its form somewhere on the domain, or is not of the form that it seems.
+NOT_ON_THE_CIRCLE = """
+    1/(1 - c*exp(I*t)); 1/(1 - exp(I*t)); 1/(1 + cos(t)); 1/(u + cos(t)); 1/(w - 2 + sin(t))
+    1/(exp(I*t) - m); 1/(1 + 2*a*exp(I*t)); 1/(exp(2*I*t) + 3*exp(I*t) + x); 1/(s - exp(I*t))
+    1/(exp(2*I*t) + 2*exp(I*t) + 1/2*I); 1/(exp(2*I*t) + 3*exp(I*t) + 1/2); 1/(3 + cos(2*t))
+    1/(exp(2*I*t) + w*exp(I*t) + 1/2); 1/(exp(2*I*t) + I); exp(I*t/2); exp(cos(t)); t*cos(t)
+    sqrt(2 + cos(t)); log(exp(I*t)); log(exp(I*t) - 1/2); log(a*exp(I*t)/2 - 1); log(2 + t)
+    log(1 - c*exp(I*t)); log((1 - a*exp(I*t))^3); log((1 - a*exp(I*t))*(1 - b*exp(I*t)))
+    log(2 + exp(2*I*t))/exp(I*t); 1/log(3 + exp(I*t)); 1/(1 + log(9 + exp(I*t)))
+    log(z*(2 + exp(I*t))); log(Abs(2 + exp(I*t)))^3; log(Abs(2 + exp(I*t)))^2*cos(t)
+    log(2 + exp(I*t))/(exp(2*I*t) - d); log(log(9 + exp(I*t))); log(2 + exp(I*t/2))
+    log(2 + exp(I*t))*exp(cos(t)); log(-Abs(2 + exp(I*t))^2*(2 + exp(I*t))); log((2 + exp(I*t))*q)
+    erf(2 + exp(I*t)); erf(2 + exp(I*t))*log(3 + exp(I*t)); log(4 + t)*log(2 + exp(I*t))/exp(I*t)
+    log(2 + exp(I*t))/(1 + log(9 + exp(I*t))); log(1 + 2/exp(I*t))*exp(I*t); log(1 + w*exp(I*t))
+"""
+NO_INTEGRALS = """
+    sin(t), (t, 0, pi); cos(t), (t, pi/2, 3*pi/2); cos(t), (t, 0, 1); exp(I*t/2), (t, 0, pi)
+    t, (t, 0, z); t, (t, I, 1); t^v/t, (t, 0, 1); (1 - t)^(u - 2), (t, 0, 1); 1/t, (t, 0, 1)
+    1/(1 - t), (t, 0, 1); exp(t), (t, 0, 1); exp(t^2), (t, 0, 1); 1/log(t), (t, 0, 1)
+    1/log(1 - t), (t, 0, 1); 1/(1 + t), (t, 0, 1); log(2 - t), (t, 0, 1); 1/factorial(t), (t, 0, 1)
+    exp(t^3), (t, 0, 1); exp(1/t), (t, 0, 1); t^t, (t, 0, 1); gamma(t), (t, 1, 2)
+    1/t, (t, -1, 2); 1/t^2, (t, 1, x); sqrt(t), (t, x, 1); t^x, (t, 0, 2); log(t), (t, 1, 2)
+    exp(t), (t, 1, 2); sqrt(1 - t), (t, 0, 1/2); log(1 - t), (t, 0, 1/2); t, (t, 1, oo)
+    t, (t, -oo, 1); Abs(t), (t, -1, 2); Abs(t), (t, 2, -1); Abs(t), (t, x, 1); Abs(t - 2), (t, 1, w)
+    Abs(t), (t, w, q); Abs(t), (t, n - 1, 1); exp(-x*t), (t, 0, oo); exp(-n*t), (t, 0, oo)
+    exp(I*t), (t, 0, oo); exp(-t)/t, (t, 0, oo); exp(-t - t^2), (t, 0, oo); exp(-t), (t, 1, oo)
+    exp(-t)/(1 - t), (t, 0, oo); exp(-t)*log(1 - t), (t, 0, oo); exp(t), (t, -oo, oo)
+    exp(-x*t^2), (t, -oo, oo); exp(-t^2)/t, (t, -oo, oo); exp(-t^2)*sqrt(t), (t, -oo, oo)
+    exp(-t^2)*log(t), (t, -oo, oo); exp(-t^2)*Abs(t), (t, -oo, oo); exp(-t^2)*t^p, (t, -oo, oo)
+    exp(-t^2), (t, oo, -oo); exp(-t^2)*Abs(t), (t, -oo, 1); exp(-t*(t - 1)/(t + 1)), (t, 0, oo)
+    log(2 + exp(I*t)), (t, 0, pi); 1/(t + p), (t, 0, 1); Abs(t - 1), (t, p, 2)
+"""
+NO_SERIES = """
+    c^k, (k, 0, oo); (-1)^k, (k, 0, oo); a^k/k, (k, 1, oo); a^k*sqrt(k), (k, 1, oo)
+    a^k*factorial(k), (k, 0, oo); a^k/factorial(k)^2, (k, 0, oo); a^(k^2), (k, 0, oo)
+    a^k*log(k), (k, 1, oo); a^k/(k - 1), (k, 2, oo); a^k/factorial(k + 1), (k, 0, oo); k, (k, 3, 1)
+    a^k*sign(k), (k, 0, oo); a^k*(k^2 - 1)/(k - 1), (k, 0, oo); k, (k, 1, n); k, (k, 1, 5/2)
+    a^k*Abs(k - 2), (k, 0, oo); d^k*exp(-k^2), (k, 0, oo); a^k, (k, -1, oo)
+"""
+
+
+@pytest.mark.parametrize(
+    "text",
+    [f"Integral({f}, (t, -pi, pi))" for f in lines(NOT_ON_THE_CIRCLE)]
+    + [f"Integral({f})" for f in lines(NO_INTEGRALS)]
+    + [f"Sum({f})" for f in lines(NO_SERIES)]
+    + ["diff(zeta(z), z)", "diff(besselj(x, p), x)", "hyper((1, 1), (2,), z)"]
+    + ["1/((1 + z + a + b)^9999 + 1)"],
+)
+def test_refused(text):
+    with pytest.raises(UnsupportedError):
+        Setting(WHERE).value(read(text))
+
+
+SIGNS = {
+    (1, True): """
+        3; p; -q; 1 - r; 1 - u^2; 1 + x^2; 1 - Abs(a)^2; 1/x^2; 1/Abs(z); exp(x); n + 1; pi - 3
+        Abs(1 - a*b)^2; 3 + a + conj(a) + v; Abs(p)^y; 1 + Abs(x)^y; Abs(exp(z))
+        1/(1 + Abs(x)); (w - 1)*(3 - w); 1 - s*2; Abs(1 + I); p + x^2; 1/4 - Abs(d)^2; e - 2.718
+    """,
+    (1, False): """
+        0; x^2; Abs(z); n; 1 - m; 1 + m; 2 - j; x^2 + y^2; Abs(a)^2; (1 - c)*(1 - conj(c)); Abs(x)^p
+        Abs(1 + exp(I*x))^2; Abs(x)^-y; Abs(x)^(-1 - y); 1/(1 + Abs(x)^y); n + Abs(a)^2; sqrt(n)
+        Abs(1 + m*a + a)^2; (w - 2)^2; Abs(1 + s/2)^2; Abs(sqrt(z)); Abs(1 + m)^2; Abs(log(p))
+        Abs(z + I)^2; (1 - m)*p + n
+    """,
+    (-1, True): "-3; q; r - 1; q^3/p; -1 - x^2; v - 1; I^2*p; 1/q; a + conj(a) - 2; s - 1/2",
+    (-1, False): "-x^2; j - 2; q*n; -Abs(z)^3",
+    None: """
+        x; x^3; r; -r - 1; v; m; z^2; a; I; 1 + a; 1 + x; 1 + x + x^2/5; 1 - Abs(c)^2; w - 2
+        1 - Abs(z)^2; 1 + a + conj(a); 1 + 2*cos(x); exp(z); exp(I*x); 1 + s/2; j; j + 5; log(p)
+        z^2*conj(z); z/conj(z); sqrt(x); gamma(x); 1 + log(u)^3; 1/5 - Abs(d)^2; 1 + a^2 + conj(a)^2
+        3.1415926535897 - e; e - 2.7182818284591; pi - 3.141592653589794 + u/10^20; 2 - exp(u)
+        1 + x*y; 1 + x^3; 2 + I*v; 2 + exp(I*x); u - v; 1 + a*conj(b) + b*conj(a)
+        6.2831853071795 + f + conj(f); 9.8696044010892 - Abs(f)^2; 1.15 - Abs(c)^2; exp(x) - 1
+        exp(z) + exp(conj(z)); 3.1415926535895 - pi; u - 1/2; 1 - n; 2 + exp(q*I + p)
+    """,
+}
+
+
+@pytest.mark.parametrize(
+    ("text", "sign"), [(f, sign) for sign, listed in SIGNS.items() for f in lines(listed)]
+)
+def test_sign(text, sign):
+    setting = Setting(WHERE)
+    assert setting.field.signs.of(setting.value(read(text))) == sign
+
+
+@pytest.mark.parametrize(
+    ("assumed", "text", "sign"),
+    [
+        ("x > y", "x - y", (1, True)),
+        ("x < y", "x - y", (-1, True)),
+        ("x >= y", "x - y", (1, False)),
+        ("2*q*x <= 0", "x", (1, False)),
+        ("n*x > 0", "x", (1, True)),
+        ("n*x >= 0", "x", None),
+        ("x*y > 0", "x", None),
+        ("x*y > 0", "y", None),
+        ("x != y", "x - y", None),
+        ("z^2 > 0", "z", None),
+        ("z^3 > 0", "z", None),
+        ("Abs(x) < y", "y", (1, True)),
+        ("Abs(x) <= y", "y + x", (1, False)),
+        ("Abs(x) < y", "y - x", (1, True)),
+        ("Abs(x) < y", "x", None),
+        ("Abs(x) > y", "y", None),
+        ("Abs(z) < y", "y^2 - Abs(z)^2", (1, True)),
+        ("Abs(z + conj(z) + I*x) < y", "Abs(z + conj(z) + I*x)^2 - y^2", (-1, True)),
+    ],
+)
+def test_what_an_assumption_teaches(assumed, text, sign):
+    setting = Setting(WHERE, Parser(NAMES).relations(assumed))
+    assert setting.field.signs.of(setting.value(read(text))) == sign
+
+
+@pytest.mark.parametrize(
+    ("text", "conditions"),
+    [
+        ("1/(z - 1) + 1/(a - 1) + 1/exp(z) + 1/I + 1/p + (z + 2)^2", {"1 - z"}),
+        ("1/(1/z + 1/x)", {"z", "x", "x + z"}),
+        ("log(x/(1 + c))", {"x", "c + 1"}),
+        ("1/n + 1/(n + 1) + 1/(1 + m)", {"n", "m + 1"}),
+    ],
+)
+def test_conditions(text, conditions):
+    setting = Setting(WHERE)
+    setting.value(read(text))
+    assert set(map(str, setting.conditions())) == conditions
+
+
+@pytest.mark.parametrize(
+    "text", lines("1/O; O^-2; log(O); O^x; O^(-1/2); x/(sin(x)^2 + cos(x)^2 - 1)")
+)
+def test_what_is_never_defined_has_no_value(text):
+    with pytest.raises(ZeroDivisionError):
+        Setting(WHERE).value(read(text.replace("O", "((x + 1)^2 - x^2 - 2*x - 1)")))
+
+
+i, k = sp.symbols("i k", integer=True)
+F = arbitrary("F", "F")
+a, x, z = NAMES["a"], NAMES["x"], NAMES["z"]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [[0, z, 1], [2, 0, a], [x, 3, 1]],
+        [[0, 1 / z, 1], [2, 0, a], [x, 3, 1 / a]],
+        [[1, 1 / z, 2], [z, 1, a], [x, 3, 1]],
+    ],
+)
+def test_matrices_against_sympy(rows):
+    matrix, closed = sp.Matrix(rows), Setting().closed_form
+    entry = sp.Lambda((i, k), Pick(3 * (i - 1) + k, *matrix))
+    assert sp.cancel(closed(Det(entry, 3)) - matrix.det()) == 0
+    inverse = sp.Matrix(3, 3, lambda m, n: closed(InverseAt(entry, 3, m + 1, n + 1)))
+    assert (inverse * matrix).applyfunc(sp.cancel) == sp.eye(3)
+
+
+def test_a_singular_matrix_has_no_inverse():
+    entry = sp.Lambda((i, k), i * k / z)
+    assert Setting().closed_form(Det(entry, 2)) == 0
+    with pytest.raises(ZeroDivisionError):
+        Setting().value(InverseAt(entry, 2, 1, 1))
+
+
+def at(f, variable, value):
+    return At(f, sp.Lambda(i, (variable, value)), 1)
+
+
+def test_notation():
+    closed = Setting(WHERE).closed_form
+    assert closed(at(z**2 * sp.conjugate(z) + x, z, 2 * sp.I)) == 8 * sp.I + x
+    assert closed(at(z / (z + 2) + 1 / (2 * z + 3) ** 2, z, 0)) == sp.Rational(1, 9)
+    assert closed(sp.Sum(When((i < 2) | (i >= 4), z**i, 0), (i, 1, 4))).expand() == z + z**4
+    assert closed(sp.Sum(When((i > 1) & sp.Ne(i, 3), z**i, 0), (i, 1, 3))) == z**2
+    assert closed(sp.Sum(sp.KroneckerDelta(i, 2) * z**i, (i, 1, 3))) == z**2
+    assert [closed(sp.Limit(sp.Abs(x) / x, x, 0, side)) for side in "+-"] == [1, -1]
+    with pytest.raises(ZeroDivisionError):
+        closed(at(1 / z, z, 0))
+    square = define("square", "s", lambda t: t**2)
+    assert closed(square(z) / square(x)) == z**2 / x**2
+    assert closed(Along(F(), sp.Lambda(i, (i * a, z)), 2)) == 3 * a * D(F(), z)
+
+
+def test_a_sign_from_samples_is_listed():
+    setting = Setting(WHERE)
+    setting.sample_signs()
+    signs = setting.field.signs
+    for text, seen in (("1 + x^2", (True, 0)), ("1 + x", (False, 0)), ("1 + x + x^2", (True, 1))):
+        assert (signs.positive(setting.value(read(text))), len(signs.sampled)) == seen
+
+
+@pytest.mark.parametrize(
+    "e",
+    [
+        at(sp.exp(z), z, 1),
+        at(z * sp.gamma(sp.log(z)), z, 1),
+        D(z, z**2),
+        at(F(), z, 1),
+        Mean(F()),
+        sp.Integral(F(), (x, 0, 1)),
+        computed("code", "c", abs)(z),
+        D(z, sp.exp(z)),
+        D(z, sp.pi),
+        Pick(0, z, x),
+        Pick(3, z, x),
+        InverseAt(sp.Lambda((i, k), z), 1, 0, 1),
+        InverseAt(sp.Lambda((i, k), z), 1, 1, 2),
+        When(sp.Symbol("flag"), 1, 0),
+        sp.Integral(x, x),
+        sp.Integral(Mean(sp.cos(omega)), (omega, 0, 2 * sp.pi)),
+        sp.Limit(sp.Abs(x) / x, x, 0, "+-"),
+        sp.Limit(x, x, sp.oo),
+    ],
+    ids=str,
+)
+def test_refused_notation(e):
+    with pytest.raises(UnsupportedError):
+        Setting(WHERE).value(e)
+
+
+def test_the_angle_of_a_mean_takes_no_domain_and_no_assumption():
+    for setting in (Setting({omega: Reals(0, 1)}), Setting(assume=[omega > 0])):
+        with pytest.raises(UnsupportedError):
+            setting.value(Mean(sp.exp(sp.I * sp.Abs(omega))))
+
+
+def test_a_false_claim_next_to_a_rule_is_refuted():
+    claims = [
+        "Abs((1 + I)*z) == Abs(z)",
+        "im(zeta(1/2, v)) == 0",
+        "legendre(u, -v) == (-1)^u*legendre(u, v)",
+        "Abs(x)^-y > 0",
+    ]
+    assert [result.verdict for result in check(*claims, where=WHERE)] == ["refuted"] * 4
+
+
+def test_a_witness_is_all_that_its_symbol_was_declared_to_be():
+    t, even = sp.Symbol("t", nonnegative=True), sp.Symbol("even", even=True)
+    assert zero_test(sp.Abs(t + 1, evaluate=False) - t - 1).answer != "nonzero"
+    assert zero_test(even * (even - 2)).witness.point[even] % 2 == 0
+
+
+def test_what_sympy_decides_for_itself_is_not_taken_on_trust():
+    with pytest.raises(BeltramiError, match="no limit"):
+        zero_test(sp.Limit(a * x / (a * x + 1), x, sp.oo) - 1, {a: Disc(1)})
+    assert zero_test((x + 1) ** 2 - x**2 - 2 * x - 1, assume=[x**2 >= 0]).answer == "zero"
+    with pytest.raises(BeltramiError, match="an inequality that can hold"):
+        zero_test(x, assume=[x**2 < 0])
+
+
+def test_an_undefined_argument_does_not_reach_arb():
+    """Arb aborts the process on some."""
+    assert not Balls({})(sp.polylog(sp.log(0, evaluate=False), 3, evaluate=False)).is_finite()
