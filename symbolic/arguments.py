@@ -26,6 +26,11 @@ def exact(name: str, value: Any, index: Sequence[int] = ()) -> Expr:
     return replaced(e, floats) if floats else e
 
 
+def tidy(z: Expr) -> Expr:
+    """A complex number as x + iy, so that products of them stay short."""
+    return sp.expand_complex(z) if z.is_number else z
+
+
 def real(name: str, value: Any, index: Sequence[int] = ()) -> Expr:
     e = exact(name, value, index)
     require(e.is_real, name, errors.REAL, index, value)

@@ -23,9 +23,21 @@ ROUNDING = 1e-13
 # Standard errors in the radius of a simulated value. A true claim misses it once in 10⁶ runs.
 SIGMAS = 5
 
+
+def _from_above(z: Any) -> Any:
+    """On the negative axis a principal branch is the limit from above, but NumPy heeds −0."""
+    return z + 0j if np.iscomplexobj(z) else z
+
+
+def _power(a: Any, b: Any) -> Any:
+    if np.isrealobj(b) and np.all(b == np.round(b)):  # so a negative base stays exactly real
+        return np.multiply(a, 1.0) ** b
+    return np.emath.power(_from_above(a), b)
+
+
 _NUMPY: dict[Any, Callable[..., Any]] = {
     **{getattr(sp, f): getattr(np, f) for f in ("exp", "sin", "cos", "sinh", "cosh", "tanh")},
-    sp.log: np.emath.log,
+    sp.log: lambda z: np.emath.log(_from_above(z)),
     sp.coth: lambda x: 1 / np.tanh(x),
     sp.acosh: np.arccosh,
     sp.Abs: np.abs,
@@ -35,7 +47,7 @@ _NUMPY: dict[Any, Callable[..., Any]] = {
     sp.gamma: special.gamma,
     sp.factorial: lambda n: special.gamma(n + 1),
     sp.binomial: special.binom,
-    sp.loggamma: special.loggamma,
+    sp.loggamma: lambda z: special.loggamma(_from_above(z)),
     sp.polygamma: lambda n, x: np.where(np.imag(x) == 0, special.polygamma(n, np.real(x)), np.nan),
     sp.erf: special.erf,
     sp.erfc: special.erfc,
@@ -45,7 +57,7 @@ _NUMPY: dict[Any, Callable[..., Any]] = {
     sp.atan: np.arctan,
     sp.tan: np.tan,
     sp.beta: lambda a, b: special.gamma(a) * special.gamma(b) * special.rgamma(a + b),
-    sp.Pow: lambda a, b: a**b if isinstance(b, int) else np.emath.power(a, b),
+    sp.Pow: _power,
     sp.Add: lambda *terms: sum(terms),
     sp.Mul: lambda *factors: math.prod(sorted(factors, key=np.size)),
 }

@@ -133,6 +133,7 @@ INTEGRALS = """
     log(t)*log(1 - t)^2, (t, 0, 1); (1 - t)^w/(t - 1), (t, 0, 1); t^(2 + d)/sqrt(1 - t), (t, 0, 1)
     t^u*exp(-w*t)*log(t), (t, 0, oo); t^3*exp(-w*t^2), (t, 0, oo); t*exp((I - 2)*t), (t, 0, oo)
     t^2*exp(d*t - w*t^2 + 1), (t, -oo, oo); exp((I/2 - 1)*t^2), (t, -oo, oo)
+    log(1/q)*t, (t, 0, 1); sqrt(conj(q + I) + I), (t, 0, 1); log(1/(I*q)*I), (t, 0, 1)
     t*i^2, (t, 0, i), (i, 1, 2); exp(-t)*(t + 1)^2/t^(1/2), (t, 0, oo)
 """
 SERIES = """

@@ -4,7 +4,7 @@ from itertools import combinations
 from typing import Any
 
 import sympy as sp
-from beltrami.symbolic.arguments import in_disc, require, vector
+from beltrami.symbolic.arguments import in_disc, require, tidy, vector
 from sympy import Expr, conjugate
 
 from beltrami import errors
@@ -12,10 +12,6 @@ from beltrami import errors
 
 def _array(values: list[Expr]) -> sp.Array:
     return sp.Array(values, len(values))
-
-
-def _tidy(z: Expr) -> Expr:
-    return sp.expand(z) if z.is_number else z
 
 
 def coefficients_from_roots(roots: Any) -> sp.Array:
@@ -33,7 +29,7 @@ def coefficients_from_roots(roots: Any) -> sp.Array:
 
 
 def _stepped(a: list[Expr], alpha: Expr) -> list[Expr]:
-    return [_tidy(x + alpha * conjugate(y)) for x, y in zip(a, a[::-1], strict=True)]
+    return [tidy(x + alpha * conjugate(y)) for x, y in zip(a, a[::-1], strict=True)]
 
 
 def coefficients_from_reflections(reflections: Any) -> sp.Array:
@@ -58,9 +54,9 @@ def reflections_from_coefficients(coefficients: Any) -> sp.Array:
     errors.require_order("coefficients", len(a))
     while a:
         reflections.append(alpha := a.pop())
-        gap = _tidy(1 - alpha * conjugate(alpha))
+        gap = tidy(1 - alpha * conjugate(alpha))
         require(gap.is_positive, "coefficients", errors.STABLE)
-        a = [_tidy(z / gap) for z in _stepped(a, -alpha)]
+        a = [tidy(z / gap) for z in _stepped(a, -alpha)]
     return _array(reflections[::-1])
 
 

@@ -5,7 +5,7 @@ from itertools import combinations, pairwise
 from typing import Any
 
 import sympy as sp
-from beltrami.symbolic.arguments import in_disc, real, require, vector
+from beltrami.symbolic.arguments import in_disc, real, require, tidy, vector
 from sympy import Abs, Expr, I, conjugate, log, pi
 
 from beltrami import errors
@@ -14,11 +14,6 @@ from beltrami import errors
 def _abs2(z: Expr) -> Expr:
     # Never Abs(z)**2 for a number: SymPy may judge it real from a few digits, and give z**2.
     return sp.expand(z * conjugate(z)) if z.is_number else Abs(z, evaluate=False) ** 2
-
-
-def _tidy(z: Expr) -> Expr:
-    """A complex rational as x + iy, so that products of them stay short."""
-    return sp.expand_complex(z) if z.is_number else z
 
 
 def _phi(xi: list[Expr]) -> Expr:
@@ -46,7 +41,7 @@ def arma_fisher_metric(poles: Any, zeros: Any) -> sp.Matrix:
     -1/(-a*conjugate(b) + 1)
     """
     signed = [(1, a) for a in in_disc("poles", poles)] + [(-1, a) for a in in_disc("zeros", zeros)]
-    entries = [_tidy(c * d / (1 - a * conjugate(b))) for c, a in signed for d, b in signed]
+    entries = [tidy(c * d / (1 - a * conjugate(b))) for c, a in signed for d, b in signed]
     return sp.Matrix(len(signed), len(signed), entries)
 
 
@@ -91,7 +86,7 @@ def risk_gain(roots: Any, kappa: Any) -> Expr:
     """
     xi, k = in_disc("roots", roots), real("kappa", kappa)
     products = (a * conjugate(b) for a in xi for b in xi)
-    norm = sp.Add(*(_tidy(z / (1 - z)) for z in products))
+    norm = sp.Add(*(tidy(z / (1 - z)) for z in products))
     constant = sp.Mul(len(xi) * (len(xi) + 1), 1 - k, evaluate=k.is_number)
     return constant + (1 - k**2) * norm
 
@@ -130,7 +125,7 @@ def _residues(f: Expr, z: Expr, poles: list[Expr]) -> Expr:
     terms = []
     for pole, order in Counter(poles).items():
         rest = f / sp.Mul(*(z - other for other in poles if other != pole))
-        terms.append(_tidy(rest.diff(z, order - 1).subs(z, pole)) / sp.factorial(order - 1))
+        terms.append(tidy(rest.diff(z, order - 1).subs(z, pole)) / sp.factorial(order - 1))
     return sp.Add(*terms)
 
 
@@ -182,7 +177,7 @@ def kl_divergence(roots: Any, other: Any) -> Expr:
 def _filtered(roots: list[Expr], z: list[Expr]) -> list[Expr]:
     """∏ (1 − ξL) applied to a series, at the times where that needs no earlier value."""
     for root in roots:
-        z = [_tidy(now - root * before) for before, now in pairwise(z)]
+        z = [tidy(now - root * before) for before, now in pairwise(z)]
     return z
 
 
@@ -200,7 +195,7 @@ def log_likelihood(roots: Any, series: Any) -> Expr:
     if n < p:
         sigma = sp.Matrix(n, n, lambda s, t: autocovariance(xi, s - t))
         form = (sp.Matrix(z).H * sigma.adjugate() * sp.Matrix(z))[0] / sigma.det()
-        return -n * log(pi) - log(_tidy(sigma.det())) - _tidy(form)
+        return -n * log(pi) - log(tidy(sigma.det())) - tidy(form)
     squares = [_abs2(e) for e in _filtered(xi, z)]
     for k, root in enumerate(xi):
         later = [conjugate(a) for a in xi[k + 1 :]]
