@@ -13,8 +13,8 @@ from .ar.geometry import log_kappa_prior as log_kappa_prior
 from .ar.geometry import log_phi as log_phi
 from .ar.geometry import risk_gain as risk_gain
 from .ar.likelihood import log_likelihood as log_likelihood
-from .ar.prediction.fit import ARFit as ARFit
 from .ar.prediction.fit import fit_ar as fit_ar
+from .ar.prediction.fitted import ARFit as ARFit
 from .ar.prediction.risk import Risks as Risks
 from .ar.prediction.risk import limiting_gain as limiting_gain
 from .ar.prediction.risk import simulate_risk as simulate_risk

@@ -15,13 +15,6 @@ from beltrami.errors import BeltramiError, located, refusal, require_known
 
 LETTERS = {"roots": "xi", "other": "eta", "series": "z", "scale": "sigma", "lag": "h", "df": "N"}
 LETTERS |= {"poles": "xi", "zeros": "eta", "coefficients": "a", "reflections": "alpha"}
-# These formulas at least double in length with each size.
-SHORTER = {
-    "log_likelihood": 8,
-    "reflections_from_coefficients": 5,
-    "coefficients_from_reflections": 8,
-}
-SHORTER |= {"spherical_function": 3, "zonal_polynomial": 5}
 # A symbolic determinant of size 8 has 18,000 terms.
 MAX_SIZE, MAX_LENGTH = {1: 12, 2: 7}, 200
 
@@ -48,7 +41,7 @@ def _inputs(entry: Quantity, size: int, length: int | None, *, code: bool) -> li
     wanted = [a for a in entry.arguments if not a.optional or (code and a.axes)]
     limit = MAX_SIZE[max(1, *(a.axes for a in wanted))] - 2 * any(a.optional for a in wanted)
     # Beyond size 2 the spherical function is an integral, which is no code.
-    limit = SHORTER.get(entry.name, limit) - (code and entry.name == "spherical_function")
+    limit = (entry.max_derived or limit) - (code and entry.name == "spherical_function")
     if not 1 <= size <= limit:
         raise refusal("size", f"must be from 1 to {limit} for {entry.name}", (), size)
     if length is not None and not (entry.name == "log_likelihood" and size <= length <= MAX_LENGTH):

@@ -6,10 +6,10 @@ from typing import Any
 import sympy as sp
 from beltrami.symbolic.arguments import exact
 from beltrami.symbolic.domain import Where
-from beltrami.symbolic.notation import Mean, omega, replaced
+from beltrami.symbolic.notation import Mean, is_variable, omega, replaced
 from beltrami.symbolic.unfold import derivative
 from beltrami.symbolic.zero import closed_form
-from sympy import Expr, conjugate
+from sympy import Expr
 
 from beltrami.errors import BeltramiError
 
@@ -20,11 +20,10 @@ def wirtinger(f: Any, z: Expr) -> Expr:
     It is valid off branch cuts and the zeros of `Abs`. By a real symbol it is the usual derivative.
 
     >>> z = sp.Symbol("z")
-    >>> wirtinger(sp.Abs(z), z), wirtinger(sp.im(z), conjugate(z))
+    >>> wirtinger(sp.Abs(z), z), wirtinger(sp.im(z), sp.conjugate(z))
     (conjugate(z)/(2*Abs(z)), I/2)
     """
-    variable = z.args[0] if isinstance(z, conjugate) else z
-    if not isinstance(variable, sp.Symbol | sp.Indexed):
+    if not is_variable(z):
         raise BeltramiError(f"z = {z} must be a symbol or the conjugate of one")
     return derivative(exact("f", f), z)
 

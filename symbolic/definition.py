@@ -169,19 +169,16 @@ def read_definition(where: Any, assume: Any, formulas: Mapping[str, Any]) -> Def
         )
     with located("sample"):
         sample = read_where(formulas.get("sample", {}))
-        if any(isinstance(span, Disc) for span in sample.values()) or (
-            kind == "density" and not sample
-        ):
+        has_complex = any(isinstance(span, Disc) for span in sample.values())
+        if has_complex or (kind == "density" and not sample):
             raise BeltramiError(
                 "it needs real or integer variables; write a complex one as x + I*y"
             )
     bound = by_name(sample) | ({"omega": omega, "ω": omega} if "spectrum" in kind else {})
     if clash := set(bound) & set(by_name(parameters)):
         raise BeltramiError(f"{clash.pop()} cannot be a parameter as well as a sample or frequency")
-    names, count = (
-        by_name(parameters) | bound,
-        sum(isinstance(d, Disc) for d in parameters.values()),
-    )
+    names = by_name(parameters) | bound
+    count = sum(isinstance(d, Disc) for d in parameters.values())
     with located(kind):
         if kind == "potential" and 0 < count < len(parameters):
             raise BeltramiError("the parameters must be all complex or all real")
@@ -198,9 +195,8 @@ def read_definition(where: Any, assume: Any, formulas: Mapping[str, Any]) -> Def
 def _read_matrix(value: Any, names: Mapping[str, Expr], sizes: set[int]) -> sp.Matrix:
     rows = value.tolist() if isinstance(value, sp.MatrixBase) else value
     rows = rows if isinstance(rows, list | tuple) else [[rows]]
-    if len(rows) not in sizes or any(
-        not isinstance(r, list | tuple) or len(r) != len(rows) for r in rows
-    ):
+    square = all(isinstance(row, list | tuple) and len(row) == len(rows) for row in rows)
+    if len(rows) not in sizes or not square:
         raise BeltramiError(
             f"it must be a list of {min(sizes)} rows, each with {min(sizes)} formulas"
         )

@@ -90,9 +90,8 @@ class Reals:
     def simple(self, _: Expr) -> list[Expr]:
         round_ = map(sp.S, [0, 1, Rational(1, 2), 2, -1, 4, -Rational(1, 2)])
         inside = [x for x in round_ if self.low < x < self.high]
-        return list(dict.fromkeys([*inside, self._at(Rational(1, 2)), self._at(Rational(3, 4))]))[
-            :7
-        ]
+        middle = (self._at(Rational(k, 4)) for k in (2, 3))
+        return list(dict.fromkeys([*inside, *middle]))[:7]
 
     def draw(self, _: Expr, rng: Random, edge: int) -> Expr:
         x = self._at(_unit(rng, edge))

@@ -154,6 +154,11 @@ def _powered(text: str, exp: str | None) -> str:
     return rf"{{{text}}}^{{{exp}}}" if exp else text
 
 
+def is_variable(x: Expr) -> bool:
+    """Whether it is a symbol or an indexed entry, or the conjugate of one."""
+    return isinstance(x.args[0] if isinstance(x, sp.conjugate) else x, sp.Symbol | sp.Indexed)
+
+
 def substitute(body: Expr, values: Mapping[Expr, Expr]) -> Expr:
     """Replace free symbols, renaming bound ones so that none is captured."""
     return _rename(body, values, lambda x, _: sp.Dummy(x.name, **x.assumptions0), 0)

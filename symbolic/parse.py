@@ -15,7 +15,7 @@ from typing import Any
 import sympy as sp
 from beltrami.symbolic.balls import FUNCTIONS
 from beltrami.symbolic.domain import Disc, Domain, Integers, Reals
-from beltrami.symbolic.notation import D, Held
+from beltrami.symbolic.notation import D, Held, is_variable
 from sympy import Expr
 
 from beltrami.errors import BeltramiError, require_known
@@ -57,14 +57,11 @@ _KEYWORDS, _MARK = re.compile(rf"\b({'|'.join(keyword.kwlist)})\b"), "ⵯ"
 
 def symbol(name: str, domain: Domain) -> Expr:
     """The symbol for a declared variable."""
-    if (
-        not name.isidentifier()
-        or len(name) > 100
-        or unicodedata.normalize("NFKC", name).startswith("_")
-    ):
+    normal = unicodedata.normalize("NFKC", name)
+    if not name.isidentifier() or len(name) > 100 or normal.startswith("_"):
         raise BeltramiError(f"{name[:100]!r} cannot be the name of a variable")
     kind = {Disc: {}, Integers: {"integer": True}}.get(type(domain), {"real": True})
-    return sp.Symbol(unicodedata.normalize("NFKC", name), **kind)
+    return sp.Symbol(normal, **kind)
 
 
 def _apply(function: Any, *arguments: Expr) -> Expr:
@@ -74,10 +71,7 @@ def _apply(function: Any, *arguments: Expr) -> Expr:
 
 def _differentiated(f: Expr, by: Sequence[Expr]) -> Expr:
     for x in by or [sp.S.Zero]:
-        if (
-            not isinstance(x.args[0] if isinstance(x, sp.conjugate) else x, sp.Symbol)
-            or x.is_integer
-        ):
+        if not is_variable(x) or x.is_integer:
             raise BeltramiError("write diff(f, x, y, ...), with real or complex variables")
         f = D(f, x.doit())
     return f
@@ -93,9 +87,7 @@ def _power(base: Expr, exponent: Expr) -> Expr:
     if exponent.is_Rational and bits * abs(exponent) > MAX_BITS:
         raise BeltramiError(f"a power has more than {MAX_BITS} bits")
     value = base**exponent
-    if any(
-        power.exp.is_Rational and abs(power.exp) > MAX_EXPONENT for power in value.atoms(sp.Pow)
-    ):
+    if any(x.exp.is_Rational and abs(x.exp) > MAX_EXPONENT for x in value.atoms(sp.Pow)):
         raise BeltramiError(f"an exponent is larger than {MAX_EXPONENT}")
     return value
 
@@ -134,16 +126,14 @@ class Parser:
         head, arguments = (tree.func, tree.args) if isinstance(tree, ast.Call) else (tree, [])
         kind = head.id.lower() if isinstance(head, ast.Name) else ""
         ends = [self._value(a).replace(Held, lambda x: x) for a in arguments]
-        if all(end.is_number and end.is_extended_real for end in ends) and not getattr(
-            tree, "keywords", ()
-        ):
+        plain = not getattr(tree, "keywords", ())
+        if plain and all(end.is_number and end.is_extended_real for end in ends):
             if (kind, len(ends)) in (("complex", 0), ("disc", 1), ("disk", 1)):
                 return Disc(*ends)
             if (kind, len(ends)) in (("real", 0), ("real", 2)):
                 return Reals(*ends)
-            if (kind, len(ends)) == ("integer", 2) and all(
-                n.is_Integer or n.is_infinite for n in ends
-            ):
+            whole = all(n.is_Integer or n.is_infinite for n in ends)
+            if (kind, len(ends)) == ("integer", 2) and whole:
                 return Integers(*(int(n) if n.is_Integer else n for n in ends))
         raise BeltramiError(
             f"{text!r} is no domain: write complex, disc(r), real, "
@@ -192,21 +182,16 @@ class Parser:
                 if _name(node) not in names:
                     raise BeltramiError(f"the name {_name(node)!r} is not declared in where")
                 return names[_name(node)]
-            case ast.UnaryOp(op=ast.USub() | ast.UAdd()):
-                return (
-                    -build(node.operand) if isinstance(node.op, ast.USub) else build(node.operand)
-                )
+            case ast.UnaryOp(op=ast.UAdd()):
+                return build(node.operand)
+            case ast.UnaryOp(op=ast.USub()):
+                return -build(node.operand)
             case ast.BinOp(op=ast.Add() | ast.Sub()):
-                return sp.Add(
-                    *(-build(x) if undo else build(x) for x, undo in _chain(node, ast.Add, ast.Sub))
-                )
+                terms = _chain(node, ast.Add, ast.Sub)
+                return sp.Add(*(-build(x) if undo else build(x) for x, undo in terms))
             case ast.BinOp(op=ast.Mult() | ast.Div()):
-                return sp.Mul(
-                    *(
-                        1 / build(x) if undo else build(x)
-                        for x, undo in _chain(node, ast.Mult, ast.Div)
-                    )
-                )
+                factors = _chain(node, ast.Mult, ast.Div)
+                return sp.Mul(*(1 / build(x) if undo else build(x) for x, undo in factors))
             case ast.BinOp(op=ast.Pow()):
                 return _power(build(node.left), build(node.right))
             case ast.Call(func=ast.Name() as head, keywords=[]) if _name(head) in _BINDERS:

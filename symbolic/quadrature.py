@@ -153,9 +153,8 @@ class _Grid:
 
     def _total(self, body: Expr, x: Expr, points: Any, weights: Any) -> Any:
         kept = {k: v for k, v in self.values.items() if x not in k.free_symbols}
-        terms = weights * _Grid(
-            kept | {x: points}, self.nodes, self.reach, self.stretch, self.axes + 1
-        )(body)
+        inner = _Grid(kept | {x: points}, self.nodes, self.reach, self.stretch, self.axes + 1)
+        terms = weights * inner(body)
         self.mass = float(np.sum(np.abs(terms)))
         return np.sum(terms, axis=0)
 
@@ -195,10 +194,8 @@ class Estimates(Balls):
     def _estimate(self, e: Expr) -> acb:
         """The error is taken as ten times the change from a coarser, shorter rule."""
         values = {k: _plain(v) for k, v in self.values.items() if k.is_Symbol or k.is_Indexed}
-        fine, coarse = (
-            _Grid(values, self.nodes, 1, self.stretch),
-            _Grid(values, self.nodes // 10 * 8, 0.95, self.stretch),
-        )
+        fine = _Grid(values, self.nodes, 1, self.stretch)
+        coarse = _Grid(values, self.nodes // 10 * 8, 0.95, self.stretch)
         with np.errstate(all="ignore"):
             value, other = complex(fine(e)), complex(coarse(e))
         return _around(value, 10 * float(np.abs(value - other)) + ROUNDING * fine.mass)

@@ -99,10 +99,8 @@ def check_definition(definition: Definition, setting: Setting) -> None:
         raise BeltramiError("the domain is empty: no point was found that meets the assumptions")
     if definition.kind in ("potential", "metric"):
         return
-    name, formula = (
-        definition.kind.removeprefix("complex_").removeprefix("real_"),
-        definition.formula,
-    )
+    name = definition.kind.removeprefix("complex_").removeprefix("real_")
+    formula = definition.formula
     wide = Setting(
         {**definition.where, **definition.sample, omega: Reals(-sp.pi, sp.pi)}, definition.assume
     )

@@ -36,19 +36,21 @@ def _symbols(e: Expr) -> frozenset[Expr]:
     return frozenset(e.free_symbols)
 
 
+def _without(z: Expr, *parts: Expr) -> bool:
+    return all(_symbols(part).isdisjoint(z.free_symbols) for part in parts)
+
+
 @lru_cache(maxsize=1 << 14)
 def derivative(f: Expr, z: Expr) -> Expr:
     """Wirtinger's derivative of an expression tree, by the chain rule."""
-    if f == z or _symbols(f).isdisjoint(z.free_symbols) or f.is_symbol:
+    if f == z or _without(z, f) or f.is_symbol:
         return sp.Integer(int(f == z))
     if isinstance(f, Held):
         return derivative(f.args[0], z)
     if isinstance(f, conjugate):
         slope = derivative(f.args[0], conjugate(z))
         return conjugate(slope, evaluate=slope.is_Atom)
-    if isinstance(f, sp.Integral | sp.Sum) and all(
-        sp.Tuple(*f.limits).free_symbols.isdisjoint({x}) for x in z.free_symbols
-    ):
+    if isinstance(f, sp.Integral | sp.Sum) and _without(z, *f.limits):
         inner = derivative(f.function, z)
         return inner if inner == 0 else f.func(inner, *f.limits)
     if isinstance(f, sp.log) and (split := _split_log(f.args[0])) is not None:
@@ -66,9 +68,7 @@ def derivative(f: Expr, z: Expr) -> Expr:
         return derivative(rewritten(f), z)
     if isinstance(f, sp.Abs):
         return derivative(rewritten(sp.Pow(f, 2, evaluate=False)), z) / (2 * f)
-    if isinstance(f, sp.hyper) and all(
-        a.free_symbols.isdisjoint(z.free_symbols) for a in f.args[:2]
-    ):
+    if isinstance(f, sp.hyper) and _without(z, *f.args[:2]):
         return f.fdiff(3) * derivative(f.argument, z)
     if not (f.is_Pow or f.func in FUNCTIONS) or isinstance(f, sp.hyper):
         raise UnsupportedError(f"no Wirtinger derivative of {type(f).__name__} is known")

@@ -149,7 +149,12 @@ FEW = {"n": "integer(0, 3)"}
         ("n*(n - 1)*(n - 2) == 0", FEW, ["n < 3", "n < 5"], "proved"),
         ("n*x == 0", FEW | {"x": "real"}, ["x > n"], "refuted"),
         ("Abs(n - 3) == 3 - n", {"n": "integer(0, 500)"}, (), "refuted"),
-        ("x/(asin(x) + acos(x) - pi/2) == x/(asin(x) + acos(x) - pi/2)", {"x": "real(0, 1)"}, (), "undecided"),
+        (
+            "x/(asin(x) + acos(x) - pi/2) == x/(asin(x) + acos(x) - pi/2)",
+            {"x": "real(0, 1)"},
+            (),
+            "undecided",
+        ),
     ],
 )
 def test_own_claims(statement, where, assume, expected):

@@ -31,10 +31,8 @@ def _spectrum(out: Array, at: Array, poles: Array, zeros: Array, omegas: Array) 
     for n in range(len(out)):
         omega = omegas[at[2, n]]
         z = complex(math.cos(omega), math.sin(omega))
-        (above, up), (below, down) = (
-            _gain(zeros[at[1, n]], omega, z),
-            _gain(poles[at[0, n]], omega, z),
-        )
+        above, up = _gain(zeros[at[1, n]], omega, z)
+        below, down = _gain(poles[at[0, n]], omega, z)
         value = above / (2 * math.pi * below)
         out[n] = value if up == down else math.ldexp(value, up - down)
 

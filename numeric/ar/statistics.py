@@ -48,10 +48,8 @@ def lag_products(z: Array, d: Array) -> None:
     x, work, minus = z.view(np.float64), np.empty((1, 2, WIDTH)), exact(0.0)
     for lag in range(size):
         # Real and imaginary parts alternate in x.
-        (first, second), (plus, following) = (
-            _lagged(x, 2 * lag, work),
-            _lagged(x, 2 * lag + 1, work),
-        )
+        first, second = _lagged(x, 2 * lag, work)
+        plus, following = _lagged(x, 2 * lag + 1, work)
         total = cartesian(first + second, plus - minus if lag else exact(0.0))
         minus = following
         for k in range(size - lag):

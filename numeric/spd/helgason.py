@@ -14,8 +14,8 @@ from typing import Any
 
 import numpy as np
 from beltrami.numeric.machine.batch import Array, broadcast
-from beltrami.numeric.machine.inputs import finish, numbers, require, whole
-from beltrami.numeric.spd.matrices import require_definite, spectral, square
+from beltrami.numeric.machine.inputs import finish, whole
+from beltrami.numeric.spd.matrices import orthogonal, require_definite, spectral, square
 from beltrami.numeric.spd.plancherel import plancherel_density
 from beltrami.numeric.spd.power import power_function
 from beltrami.numeric.spd.resolve import (
@@ -135,11 +135,8 @@ def helgason_transform(f: Function, m: int, *, tolerance: float = TOLERANCE) -> 
 
     def transform(s: ArrayLike, k: ArrayLike | None = None) -> Any:
         exponents = spectral("s", s)
-        turns = numbers("k", np.eye(m) if k is None else k, float, axes=2)
-        for argument in (exponents, turns):
-            errors.require_same_size(argument.name, argument.size, "m", m)
-        error = np.abs(turns.array.mT @ turns.array - np.eye(m)).max(axis=(-1, -2))
-        require(error < 1e-10, "k", "must be orthogonal")
+        errors.require_same_size("s", exponents.size, "m", m)
+        turns = orthogonal("k", k, m)
         batch = broadcast(exponents, turns)
         points = np.broadcast_to(exponents.array.conj(), (*batch, m)).reshape(-1, m).astype(complex)
         degree, frequency = points[:, 0], points @ [1, 2][:m]
@@ -175,9 +172,8 @@ def _from_plane(band: Samples, y: Array, v: Array) -> Array:
         modes = _modes(1j * t.nodes - 0.5, u[here], band.orders).swapaxes(0, 1)
         summed = (np.exp(1j * np.outer(v[here], beta.nodes)) * beta.weights) @ values
         terms = summed.reshape(len(modes), t.size, 2, -1) * np.stack([modes, modes.conj()], 2)
-        out[here] = (terms.sum(axis=(1, 2)) * np.exp(1j * np.outer(theta[here], band.orders))).sum(
-            -1
-        )
+        waves = np.exp(1j * np.outer(theta[here], band.orders))
+        out[here] = (terms.sum(axis=(1, 2)) * waves).sum(axis=-1)
     return out
 
 

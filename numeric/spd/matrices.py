@@ -31,6 +31,15 @@ def spectral(name: str, value: ArrayLike) -> Argument:
     return s
 
 
+def orthogonal(name: str, value: ArrayLike | None, m: int) -> Argument:
+    """Matrices k of size m with k′k = I. None is the identity."""
+    k = numbers(name, np.eye(m) if value is None else value, float, axes=2)
+    errors.require_same_size(name, k.size, "m", m)
+    error = np.abs(k.array.mT @ k.array - np.eye(m)).max(axis=(-1, -2))
+    require(error < 1e-10, name, "must be orthogonal")
+    return k
+
+
 @compiled
 def workspace(m: int) -> Array:
     """Room for an m × m matrix of twofold numbers in each lane."""
@@ -45,10 +54,8 @@ def gather(y: Array, rows: Array, start: int, work: Array) -> None:
         diagonal = collect(y, rows, start, m * m, i * m + i)
         put_lanes(work, i * m + i, exact(diagonal))
         for j in range(i):
-            a, b = (
-                collect(y, rows, start, m * m, i * m + j),
-                collect(y, rows, start, m * m, j * m + i),
-            )
+            a = collect(y, rows, start, m * m, i * m + j)
+            b = collect(y, rows, start, m * m, j * m + i)
             size = root(modulus(diagonal)) * root(modulus(get_lanes(work, j * m + j).hi))
             a = if_less(ASYMMETRY * size, modulus(a - b), math.nan, a)
             put_lanes(work, i * m + j, two_sum(0.5 * a, 0.5 * b))
@@ -66,10 +73,8 @@ def factor(symmetric: Array, m: int, ldl: Array) -> None:
             for k in range(j):
                 entry -= get_lanes(ldl, k * m + i) * get_lanes(ldl, j * m + k)
             put_lanes(ldl, j * m + i, entry)
-        pivot, least = (
-            get_lanes(ldl, j * m + j),
-            SINGULAR * modulus(get_lanes(symmetric, j * m + j).hi),
-        )
+        pivot = get_lanes(ldl, j * m + j)
+        least = SINGULAR * modulus(get_lanes(symmetric, j * m + j).hi)
         pivot = Twofold(if_less(least, pivot.hi, pivot.hi, math.nan), pivot.lo)
         put_lanes(ldl, j * m + j, pivot)
         for i in range(j + 1, m):

@@ -114,20 +114,16 @@ def opdam_mean(kappa: Array, c: Array, floor: float, group: Group) -> Array:
     The shapes are (m, 2, WIDTH) and (m, WIDTH), and series are cut where their terms reach `floor`.
     """
     size, m = group[0].shape
-    work, shifts, out = (
-        np.zeros((m + (4 + m) * size, 2, WIDTH)),
-        np.zeros((2 * m, WIDTH)),
-        np.empty((3, WIDTH)),
-    )
+    work = np.zeros((m + (4 + m) * size, 2, WIDTH))
+    shifts = np.zeros((2 * m, WIDTH))
+    out = np.empty((3, WIDTH))
     for k in range(m * WIDTH):
         j, n = divmod(k, WIDTH)
         work[j, 0, n], work[j, 1, n], shifts[j, n] = kappa[j, 0, n], kappa[j, 1, n], c[j, n]
     t = power = widest = speed = load(shifts, m * WIDTH)
     for j in range(m):
-        widest, speed = (
-            larger(widest, load(c, j * WIDTH)),
-            larger(speed, root(norm(get_complex(kappa, j, 0)))),
-        )
+        widest = larger(widest, load(c, j * WIDTH))
+        speed = larger(speed, root(norm(get_complex(kappa, j, 0))))
     for w in range(size):
         put_complex(work, m + w, 0, Complex(t + 1, t))
     first = True

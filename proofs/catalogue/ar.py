@@ -220,6 +220,7 @@ QUANTITIES = (
         _regimes(_series) | {"short_series": _short_series},
         LOGARITHM,
         lambda *_: 1.0,
+        max_derived=8,
     ),
     Quantity(
         "kl_divergence",
@@ -276,6 +277,7 @@ QUANTITIES = (
         (Argument("reflections", "complex", axes=1),),
         REFLECTIONS,
         COEFFICIENTS,
+        max_derived=8,
     ),
     Quantity(
         "reflections_from_coefficients",
@@ -286,5 +288,6 @@ QUANTITIES = (
         {name: _stationary(draw) for name, draw in REFLECTIONS.items()},
         Budget("1e-14", lambda size, _: 0 * size + 1e-14),
         lambda *_: 1.0,
+        max_derived=5,
     ),
 )

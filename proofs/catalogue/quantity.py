@@ -58,6 +58,8 @@ class Quantity:
     budget: Budget = RELATIVE
     # Near a zero, other people's code is judged against this size, a function of the arguments.
     amplitude: Callable[..., float] = lambda *_: 0.0
+    # The largest size for `derive`, if the formula at least doubles in length with each.
+    max_derived: int | None = None
 
     def _layer(self, module: str) -> Callable[..., Any]:
         function: Callable[..., Any] = getattr(import_module(module), self.name)

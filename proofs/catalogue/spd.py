@@ -253,6 +253,7 @@ QUANTITIES = (
             "1e-13·|value| + 2e-15·h(Re s) for m ≤ 2, and 1e-12·h(Re s) beyond", _spherical_budget
         ),
         _spherical_envelope,
+        max_derived=3,
     ),
     Quantity(
         "zonal_polynomial",
@@ -272,6 +273,7 @@ QUANTITIES = (
             lambda size, *point: 1e-13 * max(size, _zonal_envelope(*point)),
         ),
         _zonal_envelope,
+        max_derived=5,
     ),
     Quantity(
         "plancherel_density",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from bisect import insort
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -38,8 +39,8 @@ class Effort:
     digits: int
 
 
-# By the number of nested integrals and infinite sums.
 LEAST_DIGITS, ROUGH_BITS = 10, 40
+# By the number of nested integrals and infinite sums.
 EFFORTS = {0: Effort(150, 1200, 768, 30), 1: Effort(8, 36, 160, 28), 2: Effort(4, 16, 64, 6)}
 
 
@@ -155,9 +156,8 @@ def _counted(
         tally.informative += 1
         tally.digits = min(tally.digits, digits)
         if not isinstance(statement, sp.Eq):
-            tally.closest = sorted(
-                [*tally.closest, (abs(float(gap.real)), point)], key=lambda x: x[0]
-            )[:40]
+            insort(tally.closest, (abs(float(gap.real)), point), key=lambda x: x[0])
+            del tally.closest[40:]
         return True
     return False
 

@@ -38,9 +38,8 @@ class Precise(Balls):
         bits, enclosure = flint.ctx.prec, NAN
         if not (low.is_infinite or high.is_infinite):
             enclosure = super().integral(body, x, low, high)
-            if enclosure.is_finite() and enclosure.rad() < max(abs(enclosure), 1) * arb(2) ** (
-                -bits // 2
-            ):
+            enough = max(abs(enclosure), 1) * arb(2) ** (-bits // 2)
+            if enclosure.is_finite() and enclosure.rad() < enough:
                 return enclosure
         # Nodes come far closer to the ends than the digits that are sought.
         with working_precision(4 * bits):
@@ -65,11 +64,7 @@ class Precise(Balls):
         self.estimated.add(body)
         plain = self._term(body, k)
         term = plain if kind is sp.Sum else lambda n: plain(n).log()
-        start = (
-            0
-            if low.is_infinite and high.is_infinite
-            else int(self(low if high.is_infinite else high).real.unique_fmpz())
-        )
+        start = sum(int(self(end).real.unique_fmpz()) for end in (low, high) if not end.is_infinite)
         total = _series(lambda n: term(start + n)) if high.is_infinite else term(start)
         if low.is_infinite:
             total += _series(lambda n: term(start - 1 - n))
@@ -89,9 +84,8 @@ def _node(t: arb, low: Any, high: Any) -> tuple[arb, arb]:
     s, speed = arb.pi() / 2 * t.sinh(), arb.pi() / 2 * t.cosh()
     finite = [end for end in (low, high) if isinstance(end, arb)]
     if len(finite) == 2:
-        return (low + high + (high - low) * s.tanh()) / 2, (high - low) * speed / (
-            2 * s.cosh() ** 2
-        )
+        half = (high - low) / 2
+        return (low + high) / 2 + half * s.tanh(), half * speed / s.cosh() ** 2
     way = 1 if (high is sp.oo or low is -sp.oo) else -1
     if not finite:
         return s.sinh(), way * speed * s.cosh()
@@ -116,9 +110,8 @@ def _double_exponential(f: Callable[[Any], acb], low: Any, high: Any, bits: int)
         n = 4 * step
         while abs(n) < 6 * unit and term(n + step).is_finite():
             n += step
-            if abs(term(n)) + abs(term(n - step)) < goal * max(
-                abs(x.mid()) for x in terms.values()
-            ):
+            largest = max(abs(x.mid()) for x in terms.values())
+            if abs(term(n)) + abs(term(n - step)) < goal * largest:
                 break
         ends.append(n)
     previous = value = NAN

@@ -22,9 +22,8 @@ def _coordinate(argument: Argument, values: list[Any]) -> tuple[str, Any]:
     if argument.axes == 2:
         return f"condition of {name}", [np.linalg.cond(x) for x in values]
     if argument.axes or argument.kind == "complex":
-        return f"max |{name}|" if argument.axes else f"|{name}|", [
-            np.max(np.abs(x)) for x in values
-        ]
+        label = f"max |{name}|" if argument.axes else f"|{name}|"
+        return label, [np.max(np.abs(x)) for x in values]
     return (f"{name} − 1", np.array(values) - 1) if name == "x" else (name, values)
 
 
@@ -41,9 +40,8 @@ def figure(result: Validation) -> Figure:
     errors = np.clip([case.error for case in cases], FLOOR, CEILING)
     envelope, passed = np.array([c.envelope for c in cases]), np.array([c.passed for c in cases])
     drawing = Figure(figsize=(9, 0.4 + 3 * len(shown)), layout="constrained")
-    for axes, (k, argument) in zip(
-        drawing.subplots(len(shown), squeeze=False).flat, shown, strict=True
-    ):
+    panels = drawing.subplots(len(shown), squeeze=False).flat
+    for axes, (k, argument) in zip(panels, shown, strict=True):
         label, values = _coordinate(argument, [case.point[k] for case in cases])
         # By rank, since the regimes lie hundreds of decades apart.
         x = np.argsort(np.argsort(values, kind="stable"))

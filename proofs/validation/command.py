@@ -41,30 +41,22 @@ class Command(Target):
             return [GAVE_UP] * len(points)
         values, problem = self._run(points)
         if len(values) == len(points):
-            self.findings |= dict.fromkeys(
-                filter(None, [problem and f"After its last value, {problem}"])
-            )
+            if problem:
+                self.findings[f"After its last value, {problem}"] = None
             return values
         problem = problem or f"it wrote {len(values)} values for {len(points)} lines"
-        self.findings[
-            re.sub(
-                r"\d+ values for \d+", "the wrong number of values for its", problem
-            ).capitalize()
-        ] = None
+        general = re.sub(r"\d+ values for \d+", "the wrong number of values for its", problem)
+        self.findings[general.capitalize()] = None
         self.aborts += 1
         if len(points) == 1 or self.is_hopeless:
             return [Fault(problem)] * len(points)
         return self(points[: len(points) // 2]) + self(points[len(points) // 2 :])
 
     def _run(self, points: Sequence[Point]) -> tuple[list[Any], str]:
+        named = (zip(self.entry.arguments, point, strict=False) for point in points)
         lines = (
-            json.dumps(
-                {
-                    a.name: to_json(x, a.kind == "complex")
-                    for a, x in zip(self.entry.arguments, point, strict=False)
-                }
-            )
-            for point in points
+            json.dumps({a.name: to_json(x, a.kind == "complex") for a, x in pairs})
+            for pairs in named
         )
         with TemporaryDirectory() as folder:
             source, sink = Path(folder, "in"), Path(folder, "out")
@@ -106,7 +98,6 @@ class Command(Target):
             return np.asarray(from_json(json.loads(plain), self.axes))
         except (ValueError, TypeError, RecursionError):
             if not any(text.startswith("Lines") for text in self.findings):
-                self.findings[
-                    f"Lines that are not values were passed over, such as {line[:60]!r}"
-                ] = None
+                finding = f"Lines that are not values were passed over, such as {line[:60]!r}"
+                self.findings[finding] = None
             return None

@@ -164,10 +164,8 @@ def _explains(cause: Cause, cases: Sequence[Case], target: Target | None) -> boo
             if isinstance(got, Fault) or got.size != predicted.size:
                 return False
             # Far closer than the right value is, so that a mere rounding explains nothing.
-            gap, allowed = (
-                abs(got.reshape(predicted.shape) - predicted).max(),
-                CLOSE * abs(predicted).max(),
-            )
+            gap = abs(got.reshape(predicted.shape) - predicted).max()
+            allowed = CLOSE * abs(predicted).max()
             if cause.wants is None and not case.passed:
                 allowed = min(allowed, abs(got - case.expected).max() / 100)
             if not gap <= allowed:

@@ -32,19 +32,15 @@ class ModelQuantity(Quantity):
         return int(self.formula.ndim)
 
     def expected(self, point: Point) -> Any:
-        values = {
-            str(x): exact(str(x), z) for x, z in zip(self.model.parameters, point, strict=True)
-        }
-        at = self.model.definition.point(values, self.model.setting)
+        given = {x: exact(str(x), z) for x, z in zip(self.model.parameters, point, strict=True)}
+        at = self.model.definition.point(given, self.model.setting)
         for bits in (256, 4096):
             with working_precision(bits):
                 balls = list(map(Balls.at(at), self.formula.flat))
-                if all(
-                    b.is_finite() and (b.rel_accuracy_bits() > 70 or abs(b) < 1e-60) for b in balls
-                ):
-                    return np.array([0 if 0 in b else complex(b) for b in balls], complex).reshape(
-                        self.formula.shape
-                    )
+                close = (b.rel_accuracy_bits() > 70 or abs(b) < 1e-60 for b in balls)
+                if all(b.is_finite() for b in balls) and all(close):
+                    values = [0 if 0 in b else complex(b) for b in balls]
+                    return np.array(values, complex).reshape(self.formula.shape)
         raise BeltramiError("the closed form is undefined at this point")
 
     @property

@@ -13,6 +13,7 @@ from beltrami.proofs.validation.score import Case
 from beltrami.errors import BeltramiError, require_known
 
 NEIGHBOURS = 10
+NOTHING_LEFT = "no input of these regimes is in the part of the domain that is left"
 
 
 @dataclass(frozen=True)
@@ -36,15 +37,14 @@ class Scope:
     @property
     def limits(self) -> list[str]:
         """What is left out, in words."""
-        found = [f"sizes other than {self.size}"] * (self.size is not None) + [
-            "complex inputs"
-        ] * self.real
-        found += [f"{x} outside {low:g} to {high:g}" for x, (low, high) in self.ranges.items()]
-        return (
-            found
-            + ["what single precision cannot hold"] * self.single
-            + ["inputs that keep refuses"] * bool(self.keep)
-        )
+        narrowings = {
+            f"sizes other than {self.size}": self.size is not None,
+            "complex inputs": self.real,
+            **{f"{x} outside {low:g} to {high:g}": True for x, (low, high) in self.ranges.items()},
+            "what single precision cannot hold": self.single,
+            "inputs that keep refuses": self.keep,
+        }
+        return [text for text, applies in narrowings.items() if applies]
 
     def fitted(self, point: Point) -> Point | None:
         """The point as the code can take it, or None if it is out of scope or of the domain."""
@@ -52,9 +52,8 @@ class Scope:
         point = tuple(self._cast(x) if a.kind in ("real", "complex") else x for a, x in pairs)
         spans = [(x, *self.ranges[a.name]) for a, x in pairs if a.name in self.ranges]
         tests = [self.keep, None if self.size is None else self.entry.of_size(self.size)]
-        if all(low <= x <= high for x, low, high in spans) and all(
-            test(*point) for test in tests if test
-        ):
+        in_ranges = all(low <= x <= high for x, low, high in spans)
+        if in_ranges and all(test(*point) for test in tests if test):
             with suppress(BeltramiError):
                 sizes = np.abs(self.entry.expected(point))
                 sizes = sizes[np.isfinite(sizes) & (sizes > 0)]
@@ -64,11 +63,9 @@ class Scope:
     def _cast(self, x: Any) -> Any:
         array = np.real(x) if self.real else x
         if self.single:
+            short, long = (np.complex64, complex) if np.iscomplexobj(array) else (np.float32, float)
             with np.errstate(over="ignore"):
-                is_complex = np.iscomplexobj(array)
-                array = np.asarray(array, np.complex64 if is_complex else np.float32).astype(
-                    complex if is_complex else float
-                )
+                array = np.asarray(array, short).astype(long)
         return np.asarray(array) if np.ndim(x) else np.asarray(array).item()
 
     def points(self, regime: str, count: int, seed: int) -> list[Point]:
@@ -115,9 +112,8 @@ def shrink(case: Case, scope: Scope, test: Callable[[Point], Case], patience: in
         point: list[Any] = []
         for (argument, x), kept in zip(pairs, digits, strict=True):
             if argument.kind in ("real", "complex"):
-                part = np.asarray(x)[
-                    (slice(length if argument.name == "series" else n),) * argument.axes
-                ]
+                leading = slice(length if argument.name == "series" else n)
+                part = np.asarray(x)[(leading,) * argument.axes]
                 parts = [np.vectorize(_round)(side, kept) for side in (part.real, part.imag)]
                 x = parts[0] + 1j * parts[1] if np.iscomplexobj(part) else parts[0]
             point.append(x if np.ndim(x) else np.asarray(x).item())

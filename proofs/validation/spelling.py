@@ -101,9 +101,8 @@ def _number(node: ast.expr, source: bytes) -> Any:
 def to_json(value: Any, is_complex: bool) -> Any:
     """Nested lists, in which a complex number is [re, im]."""
     array = np.asarray(value)
-    return (
-        np.stack([array.real, array.imag], -1).astype(float) if is_complex else array.real
-    ).tolist()
+    parts = np.stack([array.real, array.imag], -1).astype(float) if is_complex else array.real
+    return parts.tolist()
 
 
 def from_json(value: Any, axes: int) -> Any:
@@ -125,9 +124,8 @@ def as_point(entry: Quantity, values: Mapping[str, Any]) -> Point:
             continue
         array = np.array(values[argument.name], complex, ndmin=argument.axes)
         array = array if array.imag.any() else array.real
-        if argument.kind == "integer" and np.all(
-            (array == array.real.round()) & (abs(array) < 1e18)
-        ):
+        whole = np.all((array == array.real.round()) & (abs(array) < 1e18))
+        if argument.kind == "integer" and whole:
             array = array.astype(int)
         point.append(array if array.ndim else array.item())
     return tuple(point)

@@ -181,10 +181,9 @@ def validate_table(
                 cases += jobs[k].result() if jobs else _judged(entry, chunk, claim, digits, places)
     progress(len(cases), len(lines))
     groups: dict[str, list[Case]] = {}
-    for line, case in sorted(
-        zip(lines, cases, strict=True), key=lambda pair: pair[0].regime != ORDINARY
-    ):
+    for line, case in zip(lines, cases, strict=True):
         groups.setdefault(line.regime, []).append(case)
+    groups = dict(sorted(groups.items(), key=lambda pair: pair[0] != ORDINARY))
     first = next((group for group in groups.values() if not all(c.passed for c in group)), [])
     printed = f"{digits} digits" if places is None else f"{places} decimals"
     notes = [f"The values are printed to {printed}, and are judged as such"] * (4 <= digits < 17)

@@ -13,7 +13,7 @@ from beltrami.proofs.validation.command import Command
 from beltrami.proofs.validation.diagnosis import diagnose
 from beltrami.proofs.validation.result import Regime, Validation
 from beltrami.proofs.validation.score import EPS, LIMIT, Case, Precision, judge
-from beltrami.proofs.validation.search import Scope, neighbours, shrink
+from beltrami.proofs.validation.search import NOTHING_LEFT, Scope, neighbours, shrink
 from beltrami.proofs.validation.spelling import read_point
 from beltrami.proofs.validation.targets import Function
 
@@ -110,16 +110,13 @@ def validate(
         results, rng = [], np.random.default_rng(seed)
         for done, regime in enumerate(names, 1):
             if cases := test(scope.points(regime, points, seed)):
-                for _ in range(
-                    ROUNDS * (search and regime not in COSTLY and all(c.passed for c in cases))
-                ):
+                searching = search and regime not in COSTLY and all(c.passed for c in cases)
+                for _ in range(ROUNDS if searching else 0):
                     cases += test(list(neighbours(cases, scope, rng)))
                 results.append(Regime(regime, cases))
             progress(done, len(names))
         if not results:
-            raise BeltramiError(
-                "no input of these regimes is in the part of the domain that is left"
-            )
+            raise BeltramiError(NOTHING_LEFT)
         notes = list(target.findings) + [f"It was held to {precision} precision"] * (eps != EPS)
         failing = (
             next((r for r in results if r.failures), None) if search and not target.hangs else None

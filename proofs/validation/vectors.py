@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 from beltrami.proofs.validation.score import tolerance
-from beltrami.proofs.validation.search import Scope
+from beltrami.proofs.validation.search import NOTHING_LEFT, Scope
 from beltrami.proofs.validation.spelling import spell_value, to_json
 from beltrami.proofs.validation.validate import chosen_regimes, entry_for, require_sampling
 
-from beltrami.errors import require_known
+from beltrami.errors import BeltramiError, require_known
 
 FORMAT_VERSION = 1
 
@@ -40,39 +40,25 @@ def vectors(
     for regime in chosen_regimes(entry, regimes):
         for n, point in enumerate(scope.points(regime, points, seed), 1):
             expected, pairs = entry.expected(point), list(zip(entry.arguments, point, strict=False))
-            head, allowed = (
-                {"id": f"{regime}-{seed}-{n}", "regime": regime},
-                tolerance(entry, point, expected),
-            )
+            head = {"id": f"{regime}-{seed}-{n}", "regime": regime}
+            allowed, spelled = tolerance(entry, point, expected), spell_value(expected)
             # JSON has no infinity, so the logarithm of 0 is the text "-inf".
-            reference = (
-                to_json(expected, True) if np.isfinite(expected).all() else spell_value(expected)
-            )
+            reference = to_json(expected, True) if np.isfinite(expected).all() else spelled
             inputs = {a.name: to_json(x, a.kind == "complex") for a, x in pairs}
-            cases.append(
-                head
-                | {"input": inputs, "reference": reference, "tolerance": allowed, "value": None}
-            )
-            cells = {a.name: spell_value(x) for a, x in pairs} | {
-                "reference": spell_value(expected)
-            }
+            tail = {"reference": reference, "tolerance": allowed, "value": None}
+            cases.append({**head, "input": inputs, **tail})
+            cells = {a.name: spell_value(x) for a, x in pairs}
             rows.append(
-                {
-                    "format_version": FORMAT_VERSION,
-                    **head,
-                    **cells,
-                    "tolerance": allowed,
-                    "value": "",
-                }
+                {"format_version": FORMAT_VERSION, **head, **cells, **tail, "reference": spelled}
             )
+    if not cases:
+        raise BeltramiError(NOTHING_LEFT)
     if to.lower() == "json":
         top = {"format_version": FORMAT_VERSION, "quantity": name, "convention": entry.convention}
-        return (
-            json.dumps(top | {"seed": seed, "cases": cases}, ensure_ascii=False, allow_nan=False)
-            + "\n"
-        )
+        data = top | {"seed": seed, "cases": cases}
+        return json.dumps(data, ensure_ascii=False, allow_nan=False) + "\n"
     text = io.StringIO()
-    writer = csv.DictWriter(text, rows[0] if rows else (), lineterminator="\n")
+    writer = csv.DictWriter(text, rows[0], lineterminator="\n")
     writer.writeheader()
     writer.writerows(rows)
     return text.getvalue()

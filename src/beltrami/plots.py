@@ -14,10 +14,8 @@ def _periodogram(z: Any) -> tuple[Any, Any]:
     """Under Hann's taper, which keeps a sharp peak from leaking. A long one is averaged in bins."""
     taper = np.hanning(len(z) + 2)[1:-1]
     power = np.fft.fftshift(abs(np.fft.fft(z * taper)) ** 2) / (2 * np.pi * taper @ taper)
-    cycles, edges = (
-        np.fft.fftshift(np.fft.fftfreq(len(z))),
-        np.arange(0, len(z), 1 + len(z) // MAX_POINTS),
-    )
+    cycles = np.fft.fftshift(np.fft.fftfreq(len(z)))
+    edges = np.arange(0, len(z), 1 + len(z) // MAX_POINTS)
     counts = np.diff(edges, append=len(z))
     return np.add.reduceat(cycles, edges) / counts, np.add.reduceat(power, edges) / counts
 
@@ -28,11 +26,9 @@ def spectrum(fit: Any, interval: float = 1, unit: str = "steps") -> Figure:
     It is a density against cycles per unit of time, and the right panel shows the highest peak.
     """
     omega, scale = fit.frequencies(), 2 * np.pi * interval
-    mean, (low, high), (cycles, power) = (
-        fit.spectrum(omega),
-        fit.band(omega),
-        _periodogram(fit.residuals),
-    )
+    mean = fit.spectrum(omega)
+    low, high = fit.band(omega)
+    cycles, power = _periodogram(fit.residuals)
     figure = Figure(figsize=(11, 4.2), layout="constrained")
     whole, close = figure.subplots(1, 2, width_ratios=[2, 1])
     for axes in (whole, close):
@@ -56,10 +52,8 @@ def spectrum(fit: Any, interval: float = 1, unit: str = "steps") -> Figure:
         title=f"AR({fit.order}), N = {fit.length:,}; positive frequencies turn anticlockwise",
     )
     whole.legend(loc="best", fontsize=8)
-    top, width = (
-        omega[mean.argmax()],
-        min(np.pi, 15 * max(1 - abs(fit.roots).max(initial=0), 2 / fit.length)),
-    )
+    top = omega[mean.argmax()]
+    width = min(np.pi, 15 * max(1 - abs(fit.roots).max(initial=0), 2 / fit.length))
     near = abs(omega - top) <= width
     close.set(
         xlim=(max(top - width, -np.pi) / scale, min(top + width, np.pi) / scale),
@@ -116,10 +110,8 @@ def mixing_density(fit: Any, axes: Any = None, x: Any = None, top: float | None 
     axes = axes or Figure(figsize=(7, 5.8), layout="constrained").subplots()
     x = fit.axis({1: 400, 2: 100, 3: 40}[fit.m]) if x is None else x
     a = x[:, None] if fit.m == 1 else _plane(fit, x)
-    density, error = (
-        fit.eigenvalue_density(a, "invariant"),
-        fit.eigenvalue_standard_error(a, "invariant"),
-    )
+    density = fit.eigenvalue_density(a, "invariant")
+    error = fit.eigenvalue_standard_error(a, "invariant")
     data = (fit.eigenvalues / fit.df[:, None])[:: 1 + len(fit.df) // MAX_POINTS]
     axes.set(
         xscale="log", xlim=x[[0, -1]], title=f"n = {len(fit.df):,}, cut-off T = {fit.cutoff:.3g}"

@@ -8,7 +8,7 @@ import numpy as np
 
 from beltrami import dates
 from beltrami.errors import BeltramiError, located
-from beltrami.tables import Table, complex_number, read_array, read_table, read_text
+from beltrami.tables import HEAD, Table, complex_number, read_array, read_table, read_text
 
 GAP = "a gap breaks the series, so fill it in or fit one unbroken stretch"
 _TIME = dates.NAMES + r"|(t|m?jd|years?|seconds?)(\b|_).*"
@@ -17,6 +17,7 @@ _REAL, _IMAG = (
     for x in ("re|real|x|u|east(ward)?", "im|imag|imaginary|y|v|north(ward)?")
 )
 _SPEED, _DIRECTION = r".*(speed|spd).*", r"(.*[ _])?(w?dir(ection)?|from|heading|bearing)([ _(].*)?"
+_COMPLEX = re.compile(r"[ijm][\s)]*$", re.IGNORECASE)
 
 
 class Series(NamedTuple):
@@ -28,21 +29,13 @@ class Series(NamedTuple):
     notes: list[str]
 
 
-def _named(table: Table, pattern: str) -> list[str]:
-    return [name for name in table.columns if re.fullmatch(pattern, name)]
-
-
 def _columns(table: Table, time: str | None) -> tuple[list[str], bool]:
     """The columns that their names point to, and whether they are a speed and a direction."""
     for polar, patterns in ((True, (_SPEED, _DIRECTION)), (False, (_REAL, _IMAG))):
-        if all(len(_named(table, pattern)) == 1 for pattern in patterns):
-            return [_named(table, pattern)[0] for pattern in patterns], polar
+        if all(len(table.named(pattern)) == 1 for pattern in patterns):
+            return [table.named(pattern)[0] for pattern in patterns], polar
     rest = [name for name in table.columns if name != time and table.has_numbers(name)]
-    written = [
-        name
-        for name in rest
-        if any(x.strip(" )")[-1:] in ("i", "j", "m") for x in table.texts(name)[:60])
-    ]
+    written = [name for name in rest if any(map(_COMPLEX.search, table.columns[name][:HEAD]))]
     if len(written or rest) == 1 or list(table.columns) == ["1", "2"] == rest:
         return written or rest, False
     raise BeltramiError(
@@ -53,11 +46,8 @@ def _columns(table: Table, time: str | None) -> tuple[list[str], bool]:
 
 def _spacing(table: Table, time: str, date_format: str | None) -> tuple[float | None, str]:
     """The step of the times, which must be even. It is None if they are coarser than the rows."""
-    if (
-        table.has_numbers(time)
-        and not date_format
-        and not all(re.fullmatch(r"(19|20)\d{6}", x) for x in table.texts(time))
-    ):
+    is_date = date_format or all(re.fullmatch(r"(19|20)\d{6}", x) for x in table.texts(time))
+    if table.has_numbers(time) and not is_date:
         t, unit = table.numbers([time], missing=GAP)[:, 0], f"units of {time}"
     else:
         when = dates.read_dates(table, time, date_format)
@@ -83,52 +73,51 @@ def read_series(
         if path.suffix.lower() == ".npy":
             return Series(_from_array(read_array(path), columns), None, "steps", [])
         table = read_table(read_text(path))
-        time = table.name(time) if time else next(iter(_named(table, _TIME)), None)
-        columns, polar = (
-            (list(map(table.name, columns)), polar) if columns else _columns(table, time)
-        )
+        time = table.name(time) if time else next(iter(table.named(_TIME)), None)
+        if not columns:
+            columns, polar = _columns(table, time)
+        columns = list(map(table.name, columns))
         if len(set(columns)) < len(columns):
             raise BeltramiError(f"the column {columns[0]} is given twice")
         step, unit = _spacing(table, time, date_format) if time else (None, "steps")
-        values = table.numbers(columns, float if len(columns) == 2 else complex_number, GAP)
-        notes = [
-            f"Read {' and '.join(columns)}"
-            + " as speed and direction" * polar
-            + " as real and imaginary parts" * (len(columns) == 2 and not polar)
-        ]
-        if step is None:
-            notes += [
-                f"{time} repeats, so it cannot show gaps: the rows are taken as consecutive"
-            ] * bool(time)
-            if doubtful := [
-                n for n, cells in table.blank.items() if cells or len(table.columns) == 1
-            ]:
-                raise BeltramiError(
-                    f"line {doubtful[0]} is empty, and no time column tells if a value is "
-                    f"missing: {GAP}"
-                )
-            notes += [f"Skipped {len(table.blank)} empty lines"] * bool(table.blank)
-        if polar:
-            if len(
-                bad := np.flatnonzero(
-                    (values[:, 0] < 0) | (values[:, 1] < -180) | (values[:, 1] > 360)
-                )
-            ):
-                raise BeltramiError(
-                    f"line {table.lines[bad[0]]}: the speed is negative, or the direction is not "
-                    "in degrees up to 360"
-                )
-            # A bearing runs clockwise from north, and says where the flow comes from.
-            z = -1j * values[:, 0] * np.exp(-1j * np.radians(values[:, 1]))
+        if len(columns) == 1:
+            z, reading = table.numbers(columns, complex_number, GAP)[:, 0], ""
+        elif polar:
+            z, reading = _from_bearings(table, columns), " as speed and direction"
         else:
-            z = values @ [1, 1j][: len(columns)]
-        if step and step < 0:
-            z, step, notes = (
-                z[::-1],
-                -step,
-                [*notes, "The newest row is first, so the rows were reversed"],
+            z, reading = (
+                table.numbers(columns, missing=GAP) @ [1, 1j],
+                " as real and imaginary parts",
             )
+        notes = [f"Read {' and '.join(columns)}{reading}"]
+        if step is None:
+            notes += _untimed(table, time)
+        elif step < 0:
+            z, step = z[::-1], -step
+            notes.append("The newest row is first, so the rows were reversed")
         return Series(z, step, unit, notes)
+
+
+def _from_bearings(table: Table, columns: list[str]) -> Any:
+    """A bearing runs clockwise from north, and says where the flow comes from."""
+    speed, bearing = table.numbers(columns, missing=GAP).T
+    if len(bad := np.flatnonzero((speed < 0) | (bearing < -180) | (bearing > 360))):
+        raise BeltramiError(
+            f"line {table.lines[bad[0]]}: the speed is negative, or the direction is not in "
+            "degrees up to 360"
+        )
+    return -1j * speed * np.exp(-1j * np.radians(bearing))
+
+
+def _untimed(table: Table, time: str | None) -> list[str]:
+    """What is assumed of rows that no times order. An empty one may stand for a missing value."""
+    for line, has_cells in table.blank.items():
+        if has_cells or len(table.columns) == 1:
+            raise BeltramiError(
+                f"line {line} is empty, and no time column tells if a value is missing: {GAP}"
+            )
+    repeats = f"{time} repeats, so it cannot show gaps: the rows are taken as consecutive"
+    return [repeats] * bool(time) + [f"Skipped {len(table.blank)} empty lines"] * bool(table.blank)
 
 
 def _from_array(array: Any, columns: list[str]) -> Any:

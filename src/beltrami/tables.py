@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,8 @@ from beltrami.errors import BeltramiError, require_known
 
 MAX_BYTES, HEAD = 1 << 30, 60
 MISSING = ("", "na", "n/a", "nan", "null", "none", "-", "#n/a", "#num!", ".")
+# What a real or complex number may be made of, unless it looks like a date.
+_NUMBER = re.compile(r"(?!.*\d[-.]\d+[-.]\d)[\s\d.,()+−*eijm-]+", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _UNIT = re.compile(r"-|[(\[].*[)\]]|k?m/[sh]|%|°|deg(rees)?|arcsec")
 _VALUE = re.compile(r"[\s(\[$€£−+-]*(\.?\d|,\d)|[a-z]{3,9}\.? \d{1,2},? \d{4}", re.IGNORECASE)
@@ -57,11 +60,10 @@ def _ungrouped(texts: dict[str, list[str]]) -> dict[str, list[str]]:
     every = "\n".join(map("\n".join, texts.values()))
     marks = "$€£¥'\xa0\u202f"
     for mark, point in (",.", ".,"):
-        if mark in every and re.search(
-            rf"^\W*\d{{1,3}}(\{mark}\d{{3}})+[{point}{mark}]\d+\W*$", every, re.MULTILINE
-        ):
-            # Each such mark must then have three digits after it.
-            marks += mark * (not re.search(rf"\{mark}(?!\d{{3}}(?!\d))", every))
+        grouped = rf"(?m)^\W*\d{{1,3}}(\{mark}\d{{3}})+[{point}{mark}]\d+\W*$"
+        stray = rf"\{mark}(?!\d{{3}}(?!\d))"  # a mark without three digits after it
+        if mark in every and re.search(grouped, every) and not re.search(stray, every):
+            marks += mark
     if not any(mark in every for mark in marks):
         return texts
     deletion = str.maketrans("", "", marks)
@@ -82,6 +84,20 @@ class Table:
         require_known("column", wanted.strip().lower(), self.columns)
         return wanted.strip().lower()
 
+    def named(self, pattern: str) -> list[str]:
+        return [name for name in self.columns if re.fullmatch(pattern, name)]
+
+    @property
+    def values(self) -> list[str]:
+        """The columns that may be meant as numbers: not words, nor unnamed beside a header."""
+        has_header = not all(map(str.isdigit, self.columns))
+        texts = {name: "".join(cells).strip() for name, cells in self.columns.items()}
+        return [
+            name
+            for name, text in texts.items()
+            if (re.search(r"\d", text) or not text) and not (has_header and name.isdigit())
+        ]
+
     def take(self, rows: Sequence[int]) -> "Table":
         columns = {name: [cells[k] for k in rows] for name, cells in self.columns.items()}
         return Table(dict(columns), [self.lines[k] for k in rows], self.delimiter, {})
@@ -92,33 +108,26 @@ class Table:
     def has_numbers(self, name: str) -> bool:
         """Whether most of the first cells that hold anything hold a number."""
         filled = (cell for cell in self.columns[name] if cell.strip().lower() not in MISSING)
-        head = [cell for cell, _ in zip(filled, range(HEAD), strict=False)]
-        return 2 * sum(
-            bool(re.fullmatch(r"[\s\d.,()+−*eijm-]+", x, re.I))
-            and not re.search(r"\d[-.]\d+[-.]\d", x)
-            for x in head
-        ) > len(head)
+        head = list(islice(filled, HEAD))
+        return 2 * sum(bool(_NUMBER.fullmatch(cell)) for cell in head) > len(head)
 
     def with_points(self, names: Sequence[str]) -> dict[str, list[str]]:
         """The cells, with decimal commas as points where the table shows that they are such."""
         texts = _ungrouped({name: self.texts(name) for name in names})
-        plain = [
-            (k, name, x)
-            for name in names
-            for k, x in enumerate(texts[name])
-            if "," in x and "[" not in x
-        ]
-        if plain:
-            shown = self.delimiter == ";" or not all(_THOUSANDS.fullmatch(x) for *_, x in plain)
-            if not shown or any(
-                "." in x and "[" not in x for cells in texts.values() for x in cells
-            ):
-                k, name, x = plain[0]
+
+        def having(mark: str) -> list[tuple[int, str, str]]:
+            cells = ((k, name, x) for name in names for k, x in enumerate(texts[name]) if mark in x)
+            return [(k, name, x) for k, name, x in cells if "[" not in x]
+
+        if commas := having(","):
+            shown = self.delimiter == ";" or not all(_THOUSANDS.fullmatch(x) for *_, x in commas)
+            if not shown or having("."):
+                k, name, x = commas[0]
                 raise BeltramiError(
                     f"line {self.lines[k]}: the comma in {name} = {x!r} may mark decimals or "
                     "thousands; write decimal points"
                 )
-        for k, name, x in plain:
+        for k, name, x in commas:
             texts[name][k] = x.replace(",", ".")
         return texts
 
@@ -162,14 +171,12 @@ def _is_units(row: Sequence[str]) -> bool:
 
 def _layout(head: list[str], needed: set[str]) -> tuple[str, int | None]:
     """The delimiter, and the index of the header: with the needed names, or over the data."""
-    tables = {
-        d: [
-            [x.strip().lower() for x in row]
-            for line in head
-            for row in list(csv.reader([line], delimiter=d, skipinitialspace=True)) or [[]]
-        ]
-        for d in ";\t|,"
-    }
+
+    def cells(line: str, delimiter: str) -> list[str]:
+        row = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+        return [cell.strip().lower() for cell in row]
+
+    tables = {d: [cells(line, d) for line in head] for d in ";\t|,"}
     if needed:
         for start in range(len(head)):
             for delimiter, rows in tables.items():
@@ -182,11 +189,9 @@ def _layout(head: list[str], needed: set[str]) -> tuple[str, int | None]:
         if width > 1 or (width and delimiter == ","):
             first = next(k for k in data if len(rows[k]) == width)
             above = [k for k in range(first) if any(rows[k])]
+            filled = [sum(map(bool, row)) for row in rows]
             named = [
-                k
-                for k in above
-                if sum(map(bool, rows[k])) >= sum(map(bool, rows[first])) - 1
-                and len(rows[k]) >= width - 1
+                k for k in above if filled[k] >= filled[first] - 1 and len(rows[k]) >= width - 1
             ]
             if len(named) > 1 and _is_units(rows[named[-1]]) and not _is_units(rows[named[-2]]):
                 named.pop()

@@ -6,6 +6,7 @@ import sympy as sp
 from beltrami.symbolic.algebra.factored import Element
 from beltrami.symbolic.algebra.field import Field
 from beltrami.symbolic.algebra.matrices import solve
+from beltrami.symbolic.algebra.signs import POSITIVE
 from flint import fmpq
 
 from beltrami.errors import UnsupportedError
@@ -50,6 +51,10 @@ class Circle:
             moving = {f: k for f, k in monomial if self.z in field.degrees[f]}
             yield Element(field, {frozenset(p for p in monomial if p[0] not in moving): c}), moving
 
+    def power_in(self, product: Element) -> int:
+        """The exponent of z itself in a single product."""
+        return dict(next(iter(product.terms))).get(min(self.point.factors), 0)
+
     def poles(self, factors: dict[int, int]) -> list[int]:
         return [f for f, k in factors.items() if k < 0 and self._is_inside(f)]
 
@@ -59,10 +64,8 @@ class Circle:
         if field.degrees[f].get(self.z) == 2 and (middle := self.coefficients(f)[1]).terms:
             c, b, a = (x * field.conjugate(middle) for x in self.coefficients(f))
             square = (b * b - field.constant(4) * a * c).collected()
-            if not (c - field.conjugate(a)).collected().terms and field.signs.of(square) == (
-                1,
-                True,
-            ):
+            mirrored = not (c - field.conjugate(a)).collected().terms
+            if mirrored and field.signs.of(square) == POSITIVE:
                 root = field.power(square, field.constant(fmpq(1, 2)))
                 near, far = (
                     (field.constant(2) * a * self.point + b + x).collected() for x in (-root, root)
@@ -86,11 +89,7 @@ class Circle:
         if f not in self._inside:
             a, lead = self.coefficients(f), self.field.signs.dominant(f)
             # By Rouché, a factor has as many roots inside as its dominant term has.
-            count = (
-                None
-                if lead is None
-                else dict(next(iter(lead.terms))).get(min(self.point.factors), 0)
-            )
+            count = None if lead is None else self.power_in(lead)
             if count in (0, len(a) - 1):
                 inside = bool(count)
             elif not (inside := self._stable(a)) and not self._stable(a[::-1]):

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 from beltrami.symbolic.algebra.factored import Element
+from beltrami.symbolic.algebra.signs import POSITIVE
 from flint import fmpq
 from sympy import Expr, exp, gamma, log
 
@@ -65,10 +66,8 @@ class Integrator:
         (self.x,) = variable.generators
 
     def integral(self, integrand: Element, low: Any, high: Any) -> Element:
-        terms = self._shapes(integrand)
-        return self.field.sum(
-            c * self._integral(shape, low, high) for shape, c in terms
-        ).collected()
+        parts = (c * self._integral(shape, low, high) for shape, c in self._shapes(integrand))
+        return self.field.sum(parts).collected()
 
     def series(self, term: Element, first: int) -> Element:
         """The sum from `first` to infinity."""
@@ -129,7 +128,7 @@ class Integrator:
 
     def _require_positive(self, *values: Element) -> None:
         for value in values:
-            if self.field.signs.of(value + self.field.conjugate(value)) != (1, True):
+            if self.field.signs.of(value + self.field.conjugate(value)) != POSITIVE:
                 shown = self.field.meaning(value)
                 raise UnsupportedError(f"convergence needs {shown} > 0, which is not shown")
 

@@ -18,6 +18,7 @@ from beltrami.symbolic.algebra.field import Field
 from beltrami.symbolic.algebra.functions import HOLOMORPHIC, applied, rewritten
 from beltrami.symbolic.algebra.integrals import Integrator
 from beltrami.symbolic.algebra.logarithms import mean_with_logs
+from beltrami.symbolic.algebra.signs import POSITIVE
 from beltrami.symbolic.domain import Integers, Reals, Where
 from flint import fmpq
 from sympy import Expr
@@ -212,7 +213,7 @@ class Interpreter:
             self.field.where[dummy] = Integers(self.integer(ends[0], scope), sp.oo)
         elif all(end.is_number for end in ends) and ends[0] < ends[1]:
             self.field.where[dummy] = Reals(*ends)
-        elif low != -sp.oo != high and all(self.field.signs.of(x) == (1, True) for x in finite):
+        elif low != -sp.oo != high and all(self.field.signs.of(x) == POSITIVE for x in finite):
             self.field.where[dummy] = Reals(0, sp.oo)
         variable = self.field.atom(dummy)
         integrand = self(
@@ -238,9 +239,7 @@ class Interpreter:
 
     def _variable(self, element: Element) -> int:
         x = self.field.as_generator(element)
-        if x is None or not isinstance(
-            _unbarred(self.field.atom_meaning(x)), sp.Symbol | sp.Indexed
-        ):
+        if x is None or not notation.is_variable(self.field.atom_meaning(x)):
             raise UnsupportedError(f"{self.field.meaning(element)} is not a variable")
         return x
 
@@ -309,7 +308,3 @@ class Interpreter:
             inside = self(f.args[0], scope).collected()
             return derive(inside) / inside  # type: ignore[no-any-return]
         return derive(self(f, scope))  # type: ignore[no-any-return]
-
-
-def _unbarred(variable: Expr) -> Expr:
-    return variable.args[0] if isinstance(variable, sp.conjugate) else variable

@@ -12,6 +12,7 @@ from itertools import product
 import sympy as sp
 from beltrami.symbolic.algebra.circle import Circle
 from beltrami.symbolic.algebra.factored import Element
+from beltrami.symbolic.algebra.signs import POSITIVE
 from flint import fmpq
 
 from beltrami.errors import UnsupportedError
@@ -58,16 +59,13 @@ def _expansion(circle: Circle, g: int) -> list[tuple[Element, Wave | None]]:
             if field.degrees[f][circle.z] > 1:
                 raise UnsupportedError(REFUSAL)
             b, a = circle.coefficients(f)
-            excess = field.signs.of(b * field.conjugate(b) - a * field.conjugate(a))
-            if excess is None:
+            excess = (b * field.conjugate(b) - a * field.conjugate(a)).collected()
+            if (sign := field.signs.of(excess)) is None:
                 raise UnsupportedError("a zero under a logarithm is not shown to keep to one side")
+            side = sign.direction
             # With the zero on the circle, the power of z that is left says which side is meant.
-            inner = (
-                circle.z in argument.generators
-                and dict(next(iter(argument.terms))).get(min(circle.point.factors), 0) == -k
-            )
-            tie = not (b * field.conjugate(b) - a * field.conjugate(a)).collected().terms
-            side = (-1 if inner else 1) if tie else excess.direction
+            if not excess.terms and circle.power_in(argument) == -k:
+                side = -1
             c = -a / b if side > 0 else -b / a
             waves.append((k, c, side))
             scale *= (one - c * circle.point**side).collected() ** -k
@@ -80,7 +78,7 @@ def _expansion(circle: Circle, g: int) -> list[tuple[Element, Wave | None]]:
             weight = half * field.constant(k)
             parts += [(weight, (c, side)), (weight, (field.conjugate(c), -side))]
         return parts
-    if len(waves) == 1 and abs(waves[0][0]) == 1 and field.signs.of(scale) == (1, True):
+    if len(waves) == 1 and abs(waves[0][0]) == 1 and field.signs.of(scale) == POSITIVE:
         ((k, c, side),) = waves
         if circle.z not in scale.generators:
             return [(field.log(scale), None), (field.constant(k), (c, side))]

@@ -24,6 +24,9 @@ class Sign(NamedTuple):
     strict: bool
 
 
+POSITIVE = Sign(1, strict=True)
+
+
 class Range(NamedTuple):
     """An interval, with None for an infinite end. It is open unless `closed`."""
 
@@ -49,7 +52,7 @@ class Signs:
         self.sampled: list[Element] = []
 
     def positive(self, element: Element) -> bool:
-        if self.of(element) == (1, True):
+        if self.of(element) == POSITIVE:
             return True
         if seems := self.sample is not None and self.sample(element):
             self.sampled.append(element)

@@ -19,9 +19,8 @@ def vanishes(element: Element, expand_below: float = EXPAND_BELOW) -> bool:
     """True only if the element is zero. False means that it is not zero in the generators."""
     if not element.terms:
         return True
-    if element.expansion_cost() > expand_below and element.generators.isdisjoint(
-        element.ring.relations
-    ):
+    large = element.expansion_cost() > expand_below
+    if large and element.generators.isdisjoint(element.ring.relations):
         for form in (_without_usual_factors(element), element):
             for x in sorted(form.generators):
                 if (parts := _residues_and_value(form, x)) is not None:

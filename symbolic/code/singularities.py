@@ -61,10 +61,8 @@ def regular(e: Expr) -> Expr:
             if zeros[f]:
                 v, rest = arguments[f], sp.Dummy()
                 head = sum(SERIES[kind][1](j) * v**j for j in range(order))
-                parts[hidden[f]], shown[rest] = (
-                    sign * (head + v**order * rest),
-                    remainder(kind, order)(u),
-                )
+                parts[hidden[f]] = sign * (head + v**order * rest)
+                shown[rest] = remainder(kind, order)(u)
         return quotient(plain.xreplace(parts))
 
     def quotient(x: Expr) -> Expr:

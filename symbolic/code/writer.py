@@ -193,16 +193,18 @@ class _Function:
             return (
                 (language.fraction.format(e.p, e.q), PRODUCT) if small else (repr(float(e)), ATOM)
             )
-        if e in (sp.I, sp.pi, sp.E):
-            return {sp.I: language.imaginary, sp.pi: language.pi}.get(e) or language.calls[
-                "exp"
-            ].format(1), ATOM
+        constants = {
+            sp.I: language.imaginary,
+            sp.pi: language.pi,
+            sp.E: language.calls["exp"].format(1),
+        }
+        if e in constants:
+            return constants[e], ATOM
         if e.is_Mul or (e.is_Pow and e.exp.is_Rational and e.exp < 0):
             factors = sp.Mul.make_args(e)
             under = [f for f in factors if f.is_Pow and f.exp.is_Rational and f.exp < 0]
-            above = "*".join(
-                self._print(f, PRODUCT) for f in factors if f not in under
-            ) or self._print(sp.S.One)
+            over = [f for f in factors if f not in under] or [sp.S.One]
+            above = "*".join(self._print(f, PRODUCT) for f in over)
             return "/".join([above, *(self._print(f.base**-f.exp, ATOM) for f in under)]), PRODUCT
         if e.is_Pow:
             return self._power(*e.args)

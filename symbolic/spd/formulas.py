@@ -17,9 +17,8 @@ def _tails(s: list[Expr]) -> list[Expr]:
 
 
 def _det(y: sp.Matrix) -> Expr:
-    return y.det(
-        method="domain-ge" if y.shape[0] > 4 and not y.free_symbols else "laplace"
-    ).expand()
+    method = "domain-ge" if y.shape[0] > 4 and not y.free_symbols else "laplace"
+    return y.det(method=method).expand()
 
 
 def _exponents_and_matrix(s: Any, y: Any) -> tuple[list[Expr], sp.Matrix]:
@@ -167,9 +166,8 @@ def _over_rotations(s: list[Expr], y: sp.Matrix) -> Expr:
         for row in range(m - 2, column - 1, -1):
             angle, power = sp.Symbol(f"theta_{column + 1}{row + 1}", real=True), m - 2 - row
             k *= sp.rot_givens(row, row + 1, angle, m)
-            weight *= sp.sin(angle) ** power / sp.beta(S.Half, Rational(power + 1, 2)).rewrite(
-                gamma
-            )
+            mass = sp.beta(S.Half, Rational(power + 1, 2)).rewrite(gamma)
+            weight *= sp.sin(angle) ** power / mass
             limits.append((angle, 0, pi))
     turned = k.T * y * k
     minors = (turned[:j, :j].det(method="laplace") for j in range(1, m))

@@ -42,18 +42,14 @@ def inverse_helgason_transform(transform: Callable[[list[Expr], sp.Matrix], Any]
     limits = [(x, -oo, oo) for x in b]
     if len(b) == 1:
         s, k = [I * b[0]], sp.eye(1)
+        power = power_function(s, matrix)
     else:
-        s, k = (
-            [I * b[0] - Rational(1, 2), I * b[1] + Rational(1, 4)],
-            sp.rot_ccw_axis3(angle)[:2, :2],
-        )
+        s = [I * b[0] - Rational(1, 2), I * b[1] + Rational(1, 4)]
+        k = sp.rot_ccw_axis3(angle)[:2, :2]
+        power = (k.T * matrix * k)[0] ** s[0] * power_function([0, s[1]], matrix)
         limits.insert(0, (angle, 0, pi))
-    power = power_function([0] * (len(b) - 1) + s[-1:], matrix) * (k.T * matrix * k)[0] ** (
-        s[0] * (len(b) - 1)
-    )
-    return Integral(
-        exact("transform", transform(s, k)) * power * plancherel_density(b), *limits
-    ) / pi ** (len(b) - 1)
+    integrand = exact("transform", transform(s, k)) * power * plancherel_density(b)
+    return Integral(integrand, *limits) / pi ** (len(b) - 1)
 
 
 def mehler_fock_transform(f: Callable[[Expr], Any], t: Any) -> Expr:

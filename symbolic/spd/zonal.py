@@ -113,10 +113,8 @@ def zonal_polynomial(partition: Any, y: Any) -> sp.Expr:
     e = [(-1) ** k * c for k, c in enumerate(matrix.charpoly(sp.Dummy()).all_coeffs())]
     while rest := {parts: c for parts, c in rest.items() if c}:
         lead = max(rest)
-        c, columns = (
-            rest[lead],
-            tuple(sum(x > j for x in lead) for j in range(max(lead, default=0))),
-        )
+        c = rest[lead]
+        columns = tuple(sum(x > j for x in lead) for j in range(max(lead, default=0)))
         terms.append(sp.Mul(sp.Rational(int(c.p), int(c.q)), *(e[k] for k in columns)))
         for parts, count in _monomials(columns, matrix.rows).items():
             rest[parts] = rest.get(parts, 0) - c * count

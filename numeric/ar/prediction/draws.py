@@ -69,10 +69,8 @@ def log_products(roots: Array, out: Array) -> None:
             for j in range(i):
                 y = get_complex(roots, j, n)
                 distance = norm(plus(x, y, -1.0))
-                gaps, distances = (
-                    gaps * fma(1 - norm(x), 1 - norm(y), distance),
-                    distances * distance,
-                )
+                gaps = gaps * fma(1 - norm(x), 1 - norm(y), distance)
+                distances = distances * distance
             # Each factor is at most 4, so these logarithms have arguments above 1.
             phi += log1p_twice(0.5 * 4.0**i / gaps - 0.5) - i * np.log(4.0)
             discriminant += log1p_twice(0.5 * 4.0**i / distances - 0.5) - i * np.log(4.0)

@@ -114,9 +114,8 @@ def derivatives(values: Array, size: int, step: float) -> tuple[Array, Array]:
     (i, j), values = np.triu_indices(size, 1), values[1:] - values[0]
     plus, minus, both = values[:size], values[size : 2 * size], values[2 * size :]
     hessian = np.diag(curvature := plus + minus)
-    hessian[i, j] = hessian[j, i] = (
-        both[: len(i)] + both[len(i) :] - curvature[i] - curvature[j]
-    ) / 2
+    diagonally = both[: len(i)] + both[len(i) :]
+    hessian[i, j] = hessian[j, i] = (diagonally - curvature[i] - curvature[j]) / 2
     return (plus - minus) / (2 * step), hessian / step**2
 
 
@@ -207,3 +206,10 @@ def most_likely(evidence: Evidence, lower: Peak | None = None) -> Peak:
 
 def at_peak(evidence: Evidence, peak: Peak) -> Survey:
     return survey(evidence, *peak, np.zeros((1, len(peak.basis))))
+
+
+def top_log_likelihood(evidence: Evidence, peak: Peak) -> float:
+    """With an unknown variance, at its most likely value Q/N."""
+    top, n = at_peak(evidence, peak), evidence.length
+    misfit = top.q if evidence.known else n * math.log(math.e * top.q / n)
+    return float(top.log_phi[0] - n * math.log(math.pi) - misfit)

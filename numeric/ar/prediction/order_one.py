@@ -54,10 +54,8 @@ def _top(edge: float, barrier: float, parabola: Parabola) -> tuple[float, float]
     while high - low > 0.01 * width:
         x = (low + high) / 2
         delta, r, log_excess = _gap(x, edge)
-        speed, unit = (
-            math.exp(log_excess) * r / (1 - edge),
-            _squares(delta, parabola) / max(power, 1),
-        )
+        speed = math.exp(log_excess) * r / (1 - edge)
+        unit = _squares(delta, parabola) / max(power, 1)
         pull = barrier * 2 * r / (delta * (1 + r)) - (2 * h * delta - slope) / unit
         rising = pull * speed + (3 * r - 2 * (1 - edge)) / (1 - edge) > 0
         low, high = (x, high) if rising else (low, x)
@@ -138,10 +136,8 @@ def _predict(
                     break
                 bend = 4 * c.hi * r / q
                 drop = min(math.expm1(1.6 * digits / power), 1.0) if power else 1.6 * digits
-                epsilon, variance = (
-                    1 / math.sqrt(1 + bend / drop),
-                    q / (power - 1) if power else 1.0,
-                )
+                epsilon = 1 / math.sqrt(1 + bend / drop)
+                variance = q / (power - 1) if power else 1.0
                 f[:], mean = 0.0, 0.0
                 for j in range(terms):
                     below = 1 - sin2[j] + epsilon**2 * sin2[j]

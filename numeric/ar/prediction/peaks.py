@@ -37,10 +37,8 @@ def find_peaks(
 
     logs = np.log(spectrum(omega[:-1]))
     start = logs.argmin()
-    omega, logs = (
-        np.append(omega[start:-1], omega[: start + 1] + 2 * np.pi),
-        np.append(logs[start:], logs[: start + 1]),
-    )
+    omega = np.append(omega[start:-1], omega[: start + 1] + 2 * np.pi)
+    logs = np.append(logs[start:], logs[: start + 1])
     tops = signal.find_peaks(logs, prominence=3 * error)[0]
     troughs: list[Any] = [0, *(a + logs[a:b].argmin() for a, b in pairwise(tops)), len(logs) - 1]
     peaks = []

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from beltrami.numeric.ar.coefficients import roots_from_reflections
+from beltrami.numeric.ar.coefficients import coefficients_from_roots, roots_from_reflections
 from beltrami.numeric.ar.prediction.draws import find_roots, log_products, sum_spectra
 from beltrami.numeric.ar.prediction.evidence import (
     Evidence,
@@ -79,10 +79,8 @@ class Posterior:
 
     def _move_inside(self) -> None:
         """Scale the roots of the centre to lie within the prior's radius."""
-        reflections = survey(
-            self.evidence, self.centre, self.basis, np.zeros((1, self.size))
-        ).reflections
-        largest = abs(roots_from_reflections(inside(reflections))).max()
+        centre = survey(self.evidence, self.centre, self.basis, np.zeros((1, self.size)))
+        largest = abs(roots_from_reflections(inside(centre.reflections))).max()
         scale = min(1, self.prior.radius / (largest + 1e-300) * (1 - 1 / self.evidence.length))
         self.centre = self.centre * scale ** np.arange(1, self.size // 2 + 1)
 
@@ -111,7 +109,8 @@ class Posterior:
             roots[..., ~stable], moduli[:, ~stable] = 0, 0.5
             log_products(roots, logs)
             log_weight += logs[1] + self._crowd(roots, moduli)
-            shift = _expand(roots[:, 0] + 1j * roots[:, 1]) - _expand(self.known[:, None])
+            moved = coefficients_from_roots(inside(roots[:, 0] + 1j * roots[:, 1]).T)
+            shift = (moved - coefficients_from_roots(self.known)).T
             at = np.linalg.solve(parts, np.stack([shift.real, shift.imag], 1).reshape(x.shape))
         log_products(roots, logs)
         rise = self.gradient @ at + ((self.hessian @ at) * at).sum(axis=0) / 2
@@ -151,21 +150,16 @@ class Posterior:
                 self.spread = self.spread * 0.7
                 continue
             power, logs = 1.0, logs - logs.max()
-            while _effective(weights := np.exp(power * logs)) < min(
-                40 * self.size, np.isfinite(logs).sum() / 2
-            ):
+            enough = min(40 * self.size, np.isfinite(logs).sum() / 2)
+            while _effective(weights := np.exp(power * logs)) < enough:
                 power *= 0.7
             if power == 1 and _effective(weights) > 0.7 * len(logs):
                 return
             x = np.linalg.solve(self.spread, draws.x - self.mean[:, None])
-            mean, covariance = (
-                x @ weights / weights.sum(),
-                np.atleast_2d(np.cov(x, aweights=weights)),
-            )
-            self.mean, self.spread = (
-                self.mean + self.spread @ mean,
-                self.spread @ matrix_power(covariance, 0.5),
-            )
+            mean = x @ weights / weights.sum()
+            covariance = np.atleast_2d(np.cov(x, aweights=weights))
+            self.mean = self.mean + self.spread @ mean
+            self.spread = self.spread @ matrix_power(covariance, 0.5)
             settled = mean @ mean + ((covariance - np.eye(self.size)) ** 2).sum()
             if power == 1 and settled < 0.05 * self.size + 2 * self.size**2 / _effective(weights):
                 return
@@ -199,10 +193,8 @@ class Posterior:
         weights, omega = self.weights(prior), np.array(omega, float)
 
         def sums(k: int) -> Array:
-            out, scaled = (
-                np.empty((COPIES, len(omega))),
-                weights[k] * self.variances(self.chunks[k].q),
-            )
+            out = np.empty((COPIES, len(omega)))
+            scaled = weights[k] * self.variances(self.chunks[k].q)
             for copy in range(COPIES):
                 sum_spectra(self.chunks[k].roots[copy], scaled[copy], omega, out[copy])
             return out / (2 * np.pi)
@@ -224,9 +216,9 @@ class Posterior:
                 q.append(draws.q[copy, draw])
         order = rng.permutation(count)
         variance = np.concatenate(q)[order] / rng.gamma(self.evidence.length, size=count)
-        return inside(np.concatenate(roots)[order]), np.ones(
-            count
-        ) if self.evidence.known else variance
+        if self.evidence.known:
+            variance = np.ones(count)
+        return inside(np.concatenate(roots)[order]), variance
 
     @property
     def effective(self) -> float:
@@ -235,11 +227,3 @@ class Posterior:
 
 def _effective(weights: Array) -> float:
     return float(weights.sum() ** 2 / (weights @ weights))
-
-
-def _expand(roots: Array) -> Array:
-    a = np.zeros((len(roots) + 1, roots.shape[1]), complex)
-    a[0] = 1
-    for root in roots:
-        a[1:] -= root * a[:-1]
-    return a[1:]

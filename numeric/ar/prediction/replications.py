@@ -98,26 +98,19 @@ def _controls(design: Design, d: Array) -> Array:
     roots, p = np.array(design.roots), len(design.roots)
     j, k = np.indices((p + 1, p + 1))
     gamma, a = autocovariance(roots, j - k), coefficients_from_roots(roots)
-    normal = np.random.default_rng(p).normal(size=(min(max(14, p * (2 * p + 3)), 60), p, 2)) @ [
-        1,
-        1j,
-    ]
+    count = min(max(14, p * (2 * p + 3)), 60)
+    normal = np.random.default_rng(p).normal(size=(count, p, 2)) @ [1, 1j]
     values, vectors = np.linalg.eigh(design.length * gamma[1:, 1:])
     steps = 0.25 * normal / np.sqrt(p * np.maximum(values, 1e-15 * values[-1])) @ vectors.T
     evidence, each = Evidence(d[0], design.length, True), np.eye(len(steps) + 1, len(steps), -1)
     # Far from the edge, a ratio has the moments that a regression needs.
     for _ in range(60):
-        safe = np.isfinite(
-            survey(evidence, a, steps, np.vstack([8 * each, -8 * each])).log_phi.reshape(2, -1)[
-                :, 1:
-            ]
-        ).all(axis=0)
+        far = survey(evidence, a, steps, np.vstack([8 * each, -8 * each])).log_phi
+        safe = np.isfinite(far.reshape(2, -1)[:, 1:]).all(axis=0)
         steps[~safe] *= 0.7
-    log_phi, a, steps = (
-        survey(evidence, a, steps, each).log_phi,
-        np.append(1, a),
-        np.pad(steps, [(0, 0), (1, 0)]),
-    )
+    log_phi = survey(evidence, a, steps, each).log_phi
+    a = np.append(1, a)
+    steps = np.pad(steps, [(0, 0), (1, 0)])
     change = steps.conj()[:, :, None] * (2 * a + steps)[:, None]
     rise = (d[..., 0].reshape(len(d), -1) @ change.reshape(len(steps), -1).T).real
     centred = d[..., 0] - (design.length - j - k) * gamma
@@ -128,8 +121,7 @@ def _controls(design: Design, d: Array) -> Array:
 
 
 def run_block(design: Design, block: int) -> Array:
-    """The Gram matrix of the columns (losses, 1, controls). It depends on nothing but its
-    arguments.
+    """The Gram matrix of the columns (losses, 1, controls), from its arguments alone.
 
     All designs with one seed share their innovations, which makes curves over the roots smooth.
     """

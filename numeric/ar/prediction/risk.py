@@ -48,12 +48,8 @@ def _regress(blocks: dict[int, Array], contrast: Array) -> Estimate:
     for fold in (grams[n::FOLDS].sum(axis=0) for n in range(FOLDS)):
         rest = total - fold
         unit = np.sqrt(np.maximum(rest.diagonal()[k:], 1e-300))
-        slopes = (
-            np.linalg.lstsq(
-                rest[k:, k:] / np.outer(unit, unit), rest[k:, :k] @ contrast / unit, 1e-9
-            )[0]
-            / unit
-        )
+        normal, right = rest[k:, k:] / np.outer(unit, unit), rest[k:, :k] @ contrast / unit
+        slopes = np.linalg.lstsq(normal, right, 1e-9)[0] / unit
         residual = np.concatenate([contrast, [0], -slopes[1:]])
         first, second = first + fold[k] @ residual, second + residual @ fold @ residual
     count = total[k, k]
@@ -105,9 +101,8 @@ class Interrupted(KeyboardInterrupt):
 
 
 def _file(folder: Path, design: Design, block: int) -> Path:
-    return (
-        folder / f"{hashlib.sha256(repr((VERSION, design)).encode()).hexdigest()[:24]}-{block}.npy"
-    )
+    digest = hashlib.sha256(repr((VERSION, design)).encode()).hexdigest()
+    return folder / f"{digest[:24]}-{block}.npy"
 
 
 def _fill(
@@ -184,32 +179,20 @@ def simulate_risk(
     """
     xi = in_disc("roots", roots)
     p = whole("the order", xi.size, 1, MAX_ORDER)
-    require(
-        abs(xi.array) <= MAX_MODULUS,
-        "roots",
-        f"must have a modulus of at most {MAX_MODULUS}",
-        xi.array,
-    )
+    rule = f"must have a modulus of at most {MAX_MODULUS}"
+    require(abs(xi.array) <= MAX_MODULUS, "roots", rule, xi.array)
     priors = tuple(dict.fromkeys(_prior(estimator, p) for estimator in estimators))
     if not (priors and len(xi.rows)):
         raise errors.refusal("the roots and the estimators", "must not be empty")
     length, seed = whole("length", length, 2 * p, 10**7), whole("seed", seed, 0, 2**63)
-    goal = (
-        np.inf
-        if standard_error is None
-        else number("standard_error", standard_error, "must be positive", lambda x: x > 0)
-    )
+    replications, goal = whole("replications", replications, 1, MAX_REPLICATIONS), np.inf
+    if standard_error is not None:
+        goal = number("standard_error", standard_error, "must be positive", lambda x: x > 0)
     # Turning the circle changes no risk.
     turned = abs(xi.rows) + 0j if p == 1 else xi.converted()
-    risks = Risks(
-        [Design(tuple(row), length, priors, seed) for row in turned.round(15).tolist()], xi.batch
-    )
-    size = risks._designs[0].block_size
-    least = max(
-        FOLDS,
-        256 * p.bit_length() // size,
-        -(-whole("replications", replications, 1, MAX_REPLICATIONS) // size),
-    )
+    designs = [Design(tuple(row), length, priors, seed) for row in turned.round(15).tolist()]
+    risks, size = Risks(designs, xi.batch), designs[0].block_size
+    least = max(FOLDS, 256 * p.bit_length() // size, -(-replications // size))
     wanted, folder = dict.fromkeys(risks._blocks, least), Path(checkpoint) if checkpoint else None
     contrasts = length**2 * (np.eye(len(priors))[1:] - np.eye(len(priors))[0])
     with ExitStack() as stack:

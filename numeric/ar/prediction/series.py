@@ -65,10 +65,8 @@ def _remove_leak(z: Array, trend: _Trend, order: int) -> None:
     past = sliding_window_view(head[:-1], order)[:, ::-1]
     design = np.hstack([past, trend.terms(0)[order : len(head)]])
     fitted = np.linalg.lstsq(design, head[order:], 1e-14)[0]
-    noise, a = (
-        np.linalg.norm(head[order:] - design @ fitted) ** 2 / spare,
-        np.append(1, -fitted[:order]),
-    )
+    noise = np.linalg.norm(head[order:] - design @ fitted) ** 2 / spare
+    a = np.append(1, -fitted[:order])
     gram = np.zeros((count + 1, count + 1), complex)
     for n in trend.starts:
         columns = z[max(n - order, 0) : n + BLOCK], *trend.terms(n, order).T

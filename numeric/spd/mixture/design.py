@@ -83,21 +83,15 @@ class MixingLaw:
 
     def mise(self, df: float, n: float, cutoff: ArrayLike) -> Any:
         """1 − (∫|f̂|² − ∫(E|h_s(Y)|²/|ŵ|² − |f̂|²)/n)/‖f‖² over λ_s < T. It needs no simulation."""
-        df, cutoffs = (
-            number("df", df, "must be at least 3", lambda x: x >= 3),
-            numbers("cutoff", cutoff, float),
-        )
-        n, weights, values = (
-            number("n", n, "must be at least 1", lambda x: x >= 1),
-            _shape_weights(self.df, df),
-            [],
-        )
+        df = number("df", df, "must be at least 3", lambda x: x >= 3)
+        cutoffs = numbers("cutoff", cutoff, float)
+        n = number("n", n, "must be at least 1", lambda x: x >= 1)
+        weights = _shape_weights(self.df, df)
+        values = []
         for cut in cutoffs.rows:
             rule = ball(2, checked_radius(cut, 2), 6, math.log(max(self.scales) / min(self.scales)))
-            power, noise = (
-                abs(self._transform(rule)) ** 2,
-                rule.phi(GAPS.nodes[:, None]) ** 2 @ weights,
-            )
+            power = abs(self._transform(rule)) ** 2
+            noise = rule.phi(GAPS.nodes[:, None]) ** 2 @ weights
             variance = (noise[..., None] / abs(rule.wishart(df)) ** 2 - power) / n
             values.append(1 - (rule.weights * (power - variance)).sum() / self.norm)
         return finish(np.reshape(values, cutoffs.batch), "the MISE")

@@ -49,10 +49,8 @@ class Empirical:
         """For each group: shapes, sizes and weights that stand for it up to a radius."""
         if radius > self._radius:
             bases = [group.polar.bases(radius) for group in self.groups]
-            self._radius, self._atoms = (
-                radius,
-                [(a.nodes, b.nodes[:, 0], gather(a, b)) for a, b in bases],
-            )
+            self._radius = radius
+            self._atoms = [(a.nodes, b.nodes[:, 0], gather(a, b)) for a, b in bases]
         return self._atoms
 
     def multipliers(self, rule: Rule) -> tuple[list[Array], Array]:
@@ -77,9 +75,8 @@ class Empirical:
             sums = (np.exp(-1j * rule.beta[..., None] * v) @ profiles[..., None])[..., 0]
             gram = ((phi * weights.sum(axis=1)) @ phi.conj().mT).real
             transform = transform + multiplier * sums
-            variance = variance + abs(multiplier) ** 2 * (spread @ gram * spread).sum(
-                -1, keepdims=True
-            )
+            moduli = (spread @ gram * spread).sum(-1, keepdims=True)
+            variance = variance + abs(multiplier) ** 2 * moduli
         power = np.abs(transform) ** 2
         # (power − variance)/(1 − squares) is unbiased for |f̂|².
         return Terms(
@@ -92,9 +89,10 @@ class Empirical:
         """M₀ and V."""
         rule = ball(self.m, radius, 2 * self.reach, self.high - self.low)
         terms = self.terms(rule, 2 * radius)
-        return float((rule.weights * terms.criterion).sum()), float(
-            (rule.weights * terms.variance).sum()
+        criterion, variance = (
+            float((rule.weights * x).sum()) for x in (terms.criterion, terms.variance)
         )
+        return criterion, variance
 
     def _curves(self, top: float) -> tuple[Array, Array, Array]:
         """M₀ and V at even steps of the radius, by the midpoint rule."""

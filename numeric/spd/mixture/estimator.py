@@ -46,11 +46,8 @@ class Estimator:
     def at_eigenvalues(self, points: Polar) -> Array:
         """(22)."""
         rule, (shapes, sizes) = self.rule(points), points.bases(self.radius)
-        return scatter(
-            shapes,
-            sizes,
-            synthesise(rule, self.transform(rule)[None], shapes.nodes, sizes.nodes[:, 0])[0],
-        )
+        (table,) = synthesise(rule, self.transform(rule)[None], shapes.nodes, sizes.nodes[:, 0])
+        return scatter(shapes, sizes, table)
 
     def _tabulate(
         self, rule: Rule, spectra: list[Array], gaps: list[Array], v: Array
@@ -59,9 +56,8 @@ class Estimator:
         axes = [axis_for(x, self.radius * math.sqrt(1 - 1 / self.m), DIGITS[self.m]) for x in gaps]
         axes.append(axis_for(v, self.radius * math.sqrt(self.m), DIGITS[self.m]))
         shapes = np.array(list(product(*(axis.nodes for axis in axes[:-1]))))
-        tables = synthesise(rule, np.array(spectra), shapes, axes[-1].nodes).reshape(
-            -1, *(axis.size for axis in axes)
-        )
+        tables = synthesise(rule, np.array(spectra), shapes, axes[-1].nodes)
+        tables = tables.reshape(-1, *(axis.size for axis in axes))
         for axis, x in zip(axes, [*gaps, v], strict=True):
             tables = np.tensordot(tables, interpolation(axis, x), (1, 1))
         return list(tables)
@@ -75,37 +71,25 @@ class Estimator:
         rule, (shapes, sizes) = self.rule(points), points.bases(2 * self.radius, 7)
         here = rule.phi(shapes.nodes).reshape(-1, len(shapes.nodes)).T
         total = np.zeros((len(shapes.nodes), len(sizes.nodes)))
-        for group, multiplier in zip(
-            self.empirical.groups, self.empirical.multipliers(rule)[0], strict=True
-        ):
-            count = min(len(group.members), VARIANCE_SAMPLES)
+        multipliers, _ = self.empirical.multipliers(rule)
+        for group, multiplier in zip(self.empirical.groups, multipliers, strict=True):
+            size = len(group.members)
+            count = min(size, VARIANCE_SAMPLES)
             chosen = np.argsort(group.polar.v)[
-                ((np.arange(count) + 0.5) * len(group.members) / count).astype(int)
+                ((np.arange(count) + 0.5) * size / count).astype(int)
             ]
-            their_shapes, their_sizes = Polar(*(x[chosen] for x in group.polar)).bases(
-                self.radius, 7
-            )
-            there = (
-                rule.phi(their_shapes.nodes).reshape(here.shape[1], -1).conj()
-                @ their_shapes.matrix().T
-            )
-            waves, spread = (
-                np.exp(-1j * rule.beta[..., None] * their_sizes.nodes[:, 0]),
-                their_sizes.matrix().T,
-            )
+            theirs = Polar(*(x[chosen] for x in group.polar))
+            their_shapes, their_sizes = theirs.bases(self.radius, 7)
+            phi = rule.phi(their_shapes.nodes).reshape(here.shape[1], -1)
+            there, spread = phi.conj() @ their_shapes.matrix().T, their_sizes.matrix().T
+            waves = np.exp(-1j * rule.beta[..., None] * their_sizes.nodes[:, 0])
             for k, v in enumerate(sizes.nodes[:, 0]):
-                profiles = (rule.weights * multiplier * np.exp(1j * rule.beta * v))[
-                    :, :, None
-                ] @ waves
-                profiles = profiles.reshape(len(there), -1)
-                terms = (
-                    here @ (there * ((profiles if self.m == 3 else profiles.real) @ spread))
-                ).real
-                total[:, k] += (
-                    _variance(terms.sum(axis=1), (terms**2).sum(axis=1), count)
-                    * len(group.members)
-                    / count
-                )
+                weights = rule.weights * multiplier * np.exp(1j * rule.beta * v)
+                profiles = (weights[:, :, None] @ waves).reshape(len(there), -1)
+                profiles = profiles if self.m == 3 else profiles.real
+                terms = (here @ (there * (profiles @ spread))).real
+                variance = _variance(terms.sum(axis=1), (terms**2).sum(axis=1), count)
+                total[:, k] += variance * size / count
         return np.asarray(np.maximum(scatter(shapes, sizes, total), 0))
 
     def at_matrices(self, y: Array, points: Polar, samples: Array) -> tuple[Array, Array]:

@@ -9,7 +9,7 @@ import numpy as np
 from beltrami.numeric.machine.batch import Array
 from beltrami.numeric.machine.inputs import Size, finish, number, numbers, require, sample_shape
 from beltrami.numeric.spd.eigenvalues import eigenvalues
-from beltrami.numeric.spd.matrices import spectral, square
+from beltrami.numeric.spd.matrices import orthogonal, spectral, square
 from beltrami.numeric.spd.mixture.empirical import RULES, Empirical
 from beltrami.numeric.spd.mixture.estimator import Estimator
 from beltrami.numeric.spd.mixture.landscape import Landscape, Mode, volume
@@ -37,9 +37,8 @@ def is_regular(a: Array) -> Array:
 
 def checked_radius(cutoff: float, m: int) -> float:
     rule = f"must be above {least_cutoff(m):g}, the least eigenvalue of the Laplacian"
-    return math.sqrt(
-        number("cutoff", cutoff, rule, lambda t: t > least_cutoff(m)) - least_cutoff(m)
-    )
+    cutoff = number("cutoff", cutoff, rule, lambda t: t > least_cutoff(m))
+    return math.sqrt(cutoff - least_cutoff(m))
 
 
 class WishartMixtureFit:
@@ -107,10 +106,8 @@ class WishartMixtureFit:
         value, variance = self._estimator.at_matrices(given.converted(), points, self.samples)
         with np.errstate(over="ignore"):
             factor = np.exp(-points.v * self.m * (self.m + 1) / 2) if measure == "lebesgue" else 1
-            return finish(
-                ((np.sqrt(variance) if error else value) * factor).reshape(given.batch),
-                "the density",
-            )
+            values = (np.sqrt(variance) if error else value) * factor
+            return finish(values.reshape(given.batch), "the density")
 
     def density(self, y: ArrayLike, measure: str = "lebesgue") -> Any:
         """The estimator (17) at matrices y. At the same cut-off it is noisier than (22), its mean
@@ -146,16 +143,12 @@ class WishartMixtureFit:
         Without k, that of conj h_s(Yⱼ).
         """
         exponents = spectral("s", s)
-        turn = np.eye(self.m) if k is None else numbers("k", k, float, axes=2).array
-        if turn.shape != (self.m, self.m) or abs(turn.T @ turn - np.eye(self.m)).max() > 1e-10:
-            raise errors.refusal("k", f"must be one orthogonal matrix of size {self.m}")
-        function, y = (
-            spherical_function if k is None else power_function,
-            turn.T @ self.samples @ turn,
-        )
-        return np.reshape(
-            [function(row, y).mean().conj() for row in exponents.rows], exponents.batch
-        )[()]
+        if (turn := orthogonal("k", k, self.m)).batch:
+            raise errors.refusal("k", "must be one matrix")
+        function = spherical_function if k is None else power_function
+        y = turn.array.T @ self.samples @ turn.array
+        means = [function(row, y).mean().conj() for row in exponents.rows]
+        return np.reshape(means, exponents.batch)[()]
 
     def _integrals(self, cutoff: ArrayLike | None, which: int) -> Any:
         given = numbers("cutoff", self.cutoff if cutoff is None else cutoff, float)

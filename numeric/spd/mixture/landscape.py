@@ -36,10 +36,8 @@ class Mode(NamedTuple):
 class Landscape:
     def __init__(self, estimator: Estimator) -> None:
         self.estimator, data, m = estimator, estimator.empirical, estimator.m
-        shifts, margin = (
-            [math.log(group.df) for group in data.groups],
-            1 + 2 / max(estimator.radius, 0.5),
-        )
+        shifts = [math.log(group.df) for group in data.groups]
+        margin = 1 + 2 / max(estimator.radius, 0.5)
         self.low = np.append(np.zeros(m - 1), data.low - max(shifts) - margin)
         self.high = np.append(
             data.polar.gaps.max(axis=0) + margin, data.high - min(shifts) + margin
@@ -84,9 +82,8 @@ class Landscape:
         """Those that reach a tenth of the highest, highest first."""
         from scipy import ndimage
 
-        tops = (self.values == ndimage.maximum_filter(self.values, 3, mode="nearest")) & (
-            self.values > self.values.max() / 10
-        )
+        around = ndimage.maximum_filter(self.values, 3, mode="nearest")
+        tops = (self.values == around) & (self.values > self.values.max() / 10)
         peaks = np.argwhere(tops)[np.argsort(-self.values[tops])][:20]
         passes = [peaks[0]]
         for k in range(1, len(peaks)):
@@ -100,9 +97,8 @@ class Landscape:
         heights[n], variances[n] = 0, 0
         # The cut-off rings upwards as far as downwards, so a rise within that is no evidence.
         ringing = max(-self.values.min(), 0)
-        prominence = (heights[:n] - np.maximum(heights[n:], ringing)) / np.sqrt(
-            variances[:n] + variances[n:]
-        )
+        rise = heights[:n] - np.maximum(heights[n:], ringing)
+        prominence = rise / np.sqrt(variances[:n] + variances[n:])
         # The density is even across a wall, so a top in the cell at the wall lies on it.
         places = places._replace(gaps=places.gaps * (index[:, :-1] > 0))
         columns = (

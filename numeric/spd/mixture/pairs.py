@@ -41,11 +41,9 @@ def _gaps(y: Array, samples: Array, out: Array) -> None:
     if m == 2:
         for n in range(0, count, WIDTH):
             # L⁻¹ times y's factor is (p, 0; q, 1/p), and sinh²(gap/4) = ((p − 1/p)² + q²)/4.
-            a, b, d = (
-                load(samples, 4 * count + n),
-                load(samples, 6 * count + n),
-                load(samples, 7 * count + n),
-            )
+            a = load(samples, 4 * count + n)
+            b = load(samples, 6 * count + n)
+            d = load(samples, 7 * count + n)
             p, q = fma(a, y[0, 0, 0], -y[0, 1, 1] * d), fma(b, y[0, 0, 0], y[0, 1, 0] * d)
             sinh2 = 0.25 * fma(p, p, q * q)
             store(out, n, 2 * log1p_twice(sinh2 + root(fma(sinh2, sinh2, sinh2))))
@@ -58,10 +56,8 @@ def _gaps(y: Array, samples: Array, out: Array) -> None:
                     forward += samples[1, i, k, n] * y[0, k, j]
                     backward += y[1, i, k] * samples[0, k, j, n]
                 trace, inverse_trace = trace + forward**2, inverse_trace + backward**2
-        top, bottom = (
-            math.log(_largest_root(trace, inverse_trace)),
-            math.log(_largest_root(inverse_trace, trace)),
-        )
+        top = math.log(_largest_root(trace, inverse_trace))
+        bottom = math.log(_largest_root(inverse_trace, trace))
         out[0, n], out[1, n] = 2 * top - bottom, 2 * bottom - top
 
 
@@ -126,11 +122,9 @@ def kernel_sums(
     padded = np.resize(order, -(-len(order) // WIDTH) * WIDTH)
     seen = np.ascontiguousarray(np.moveaxis(_factors(samples[padded], sizes[padded]), 0, -1))
     out, ys, block = np.empty((len(y), 2)), _factors(y, v), max(1, 10**6 // len(sizes))
-    places, y_places, table = (
-        sizes[order] / steps[1],
-        (v - low) / steps[1],
-        np.ascontiguousarray(table),
-    )
+    places = sizes[order] / steps[1]
+    y_places = (v - low) / steps[1]
+    table = np.ascontiguousarray(table)
 
     def work(start: int) -> None:
         part = slice(start, start + block)

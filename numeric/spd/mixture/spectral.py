@@ -92,10 +92,8 @@ class Rule(NamedTuple):
             0 * self.rho[:, None],
             self.weights,
         )
-        s, y = (
-            half.s.swapaxes(0, 1).reshape(-1, 3),
-            np.exp(Polar(gaps, gaps).logs)[:, None] * np.eye(3),
-        )
+        s = half.s.swapaxes(0, 1).reshape(-1, 3)
+        y = np.exp(Polar(gaps, gaps).logs)[:, None] * np.eye(3)
         values = by_opdam(Argument("s", s, (len(s),), complex), Argument("y", y, (len(y), 1)), 1e-8)
         values = finish(values, "a spherical function").reshape(len(y), len(self.rho), -1).T
         return np.concatenate([values, values[::-1].conj()])
@@ -114,10 +112,8 @@ def _rule(m: int, rho: Array, beta: Array, area: Array, phase: float) -> Rule:
     if m == 3:
         count = 2 * math.ceil(4 + max(phase / 11, rho.max()))
         angles = np.pi / 3 * (np.arange(count)[:, None] + 0.5) / count
-        directions, turn = (
-            math.sqrt(2 / 3) * np.cos(angles - 2 * np.pi * np.arange(3) / 3),
-            rho * np.pi / 3 / count,
-        )
+        directions = math.sqrt(2 / 3) * np.cos(angles - 2 * np.pi * np.arange(3) / 3)
+        turn = rho * np.pi / 3 / count
     b = -np.diff(directions[:, None] * rho[:, None], append=0)
     weights = 2 * math.factorial(m) * (plancherel_density(b) * turn)[..., None] * area
     return Rule(directions, rho, beta, weights)
@@ -148,10 +144,8 @@ def spheres(m: int, radii: Array, reach: float, span: float) -> Rule:
     """A rough rule for the derivative of such an integral in the radius, at each of the radii."""
     top = radii.max()
     alpha, w = _latitudes(m, top, top * math.hypot(reach, math.sqrt(m) * span) / 2, 4)
-    rho, beta = (
-        np.outer(radii, np.sin(alpha)).ravel(),
-        math.sqrt(m) * np.outer(radii, np.cos(alpha)),
-    )
+    rho = np.outer(radii, np.sin(alpha)).ravel()
+    beta = math.sqrt(m) * np.outer(radii, np.cos(alpha))
     area = np.outer(radii ** min(m - 1, 1), w).reshape(-1, 1)
     return _rule(m, rho, beta.reshape(-1, 1), area, top * reach / 2)
 

@@ -180,10 +180,8 @@ def arma(poles: int, zeros: int) -> tuple[Kahler, list[tuple[Expr, int]]]:
 
 def arma_phi(poles: int, zeros: int) -> Expr:
     geometry, roots = arma(poles, zeros)
-    f, m = (
-        sp.Mul(*((1 - a * conjugate(b)) ** (c * d) for a, c in roots for b, d in roots)),
-        len(roots),
-    )
+    f = sp.Mul(*((1 - a * conjugate(b)) ** (c * d) for a, c in roots for b, d in roots))
+    m = len(roots)
     cross = sum(
         a * conjugate(b) / (1 - a * conjugate(b))
         for (a, c), (b, d) in combinations(roots, 2)

@@ -167,14 +167,14 @@ claim.define(
     "(5)",
     "The posterior, here for p = N = 1 and z = 0, in u = 1 − |ξ|² > ε",
     defining(posterior(u, kappa, cut)),
-    "numeric.ar.prediction.fit:ARFit.draws",
+    "numeric.ar.prediction.fitted:ARFit.draws",
 )
 claim.define(
     "predictive-spectrum",
     "(4)",
     "The predictive spectrum, here for p = N = 1 and z = 0",
     defining(predictive(kappa, cut)),
-    "numeric.ar.prediction.fit:ARFit.spectrum",
+    "numeric.ar.prediction.fitted:ARFit.spectrum",
 )
 claim(
     "existence.printed",

@@ -164,11 +164,9 @@ def recursion(r: Sequence[Expr], logs: Sequence[Expr]) -> Expr:
     if size == 1:
         return exp(r[0] * logs[0])
     if size == 2:
-        squares, limits, measure = (
-            [cos(theta) ** 2, sin(theta) ** 2],
-            [(theta, -pi, pi)],
-            1 / (2 * pi),
-        )
+        squares = [cos(theta) ** 2, sin(theta) ** 2]
+        limits = [(theta, -pi, pi)]
+        measure = 1 / (2 * pi)
     else:
         z, turn = angles[:2]
         squares = [z**2, (1 - z**2) * cos(turn) ** 2, (1 - z**2) * sin(turn) ** 2]

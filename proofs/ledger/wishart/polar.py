@@ -146,10 +146,8 @@ def radial(f: Expr) -> Expr:
 def compared(factor: Expr, powers: tuple[int, int]) -> Expr:
     """Both Laplacians of tr^a det^b, at a diagonal matrix."""
     trace, determinant = y(1, 1) + y(2, 2), y(1, 1) * y(2, 2) - y(1, 2) ** 2
-    f, g = (
-        trace ** powers[0] * determinant ** powers[1],
-        diagonal.trace() ** powers[0] * exp(2 * u2 * powers[1]),
-    )
+    f = trace ** powers[0] * determinant ** powers[1]
+    g = diagonal.trace() ** powers[0] * exp(2 * u2 * powers[1])
     entries = Lambda(
         c, (Pick(c, y(1, 1), y(1, 2), y(2, 2)), Pick(c, diagonal[0, 0], 0, diagonal[1, 1]))
     )

@@ -52,16 +52,9 @@ def deconvolve(
     as_json: Json = False,
 ) -> None:
     """Estimate the law of the covariance behind Wishart matrices."""
-    for_prices = (
-        columns
-        or returns
-        or skip_empty
-        or start
-        or end
-        or date
-        or date_format
-        or (period, holidays) != ("week", "shorten")
-    )
+    options: dict[str, Any] = {"returns": returns, "skip_empty": skip_empty}
+    options |= {"start": start, "end": end, "date": date, "date_format": date_format}
+    for_prices = columns or any(options.values()) or (period, holidays) != ("week", "shorten")
     if df is not None and for_prices:
         raise BeltramiError(
             "--df is for a file of matrices, and the options for prices do not go with it"
@@ -74,21 +67,8 @@ def deconvolve(
         if df is not None or (not for_prices and matrices.holds_matrices(file)):
             samples = matrices.read_matrices(file, df)
         else:
-            options: dict[str, Any] = {
-                "returns": returns,
-                "skip_empty": skip_empty,
-                "start": start,
-                "end": end,
-                "date": date,
-                "date_format": date_format,
-            }
-            samples = matrices.read_prices(
-                file,
-                columns.split(",") if columns else None,
-                period=period.lower(),
-                holidays=holidays.lower(),
-                **options,
-            )
+            options |= {"period": period.lower(), "holidays": holidays.lower()}
+            samples = matrices.read_prices(file, columns.split(",") if columns else None, **options)
         with located(str(file)):
             fit = numeric.fit_wishart_mixture(samples.matrices, samples.df, _cutoff(cutoff))
             modes = [
@@ -105,10 +85,11 @@ def deconvolve(
         "samples": len(fit.df),
         "size": fit.m,
         "set_aside": samples.set_aside,
+        "notes": samples.notes,
+        "cutoff": fit.cutoff,
+        "modes": modes,
     }
-    (print_json if as_json else _print)(
-        report | {"notes": samples.notes, "cutoff": fit.cutoff, "modes": modes}
-    )
+    (print_json if as_json else _print)(report)
 
 
 def _cutoff(text: str) -> float | str:

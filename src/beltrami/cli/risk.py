@@ -109,19 +109,16 @@ def risk(
     stopped = False
     try:
         with progress_bar("Simulating") as progress, worker_pool() as pool:
-            options: dict[str, Any] = {
-                "replications": replications,
-                "standard_error": standard_error,
-                "seed": seed,
-            }
             risks = numeric.simulate_risk(
                 xi,
                 length,
                 [first, *others],
+                replications=replications,
+                standard_error=standard_error,
+                seed=seed,
                 executor=pool,
                 checkpoint=folder,
                 progress=progress,
-                **options,
             )
         if not checkpoint:
             for file in risks.files:
@@ -137,14 +134,11 @@ def risk(
             folder.rmdir()
     gains = {_label(other): risks.gain(first, other) for other in others}
     limits = [numeric.limiting_gain(xi, first, other) for other in others]
-    columns: dict[str, Any] = {
-        "roots": [
-            ", ".join(f"{z:g}" if z.imag else f"{z.real:g}" for z in row) for row in xi.round(12)
-        ]
-    }
-    columns |= {"replications": risks.replications} | dict(
-        zip(("risk", "risk error"), risks.risk(first), strict=True)
+    spelled = (
+        ", ".join(f"{z:g}" if z.imag else f"{z.real:g}" for z in row) for row in xi.round(12)
     )
+    columns: dict[str, Any] = {"roots": list(spelled), "replications": risks.replications}
+    columns["risk"], columns["risk error"] = risks.risk(first)
     for (label, gain), limit in zip(gains.items(), limits, strict=True):
         columns |= {
             f"gain over {label}": gain.value,
@@ -157,17 +151,9 @@ def risk(
     if plot and not stopped:
         from beltrami import plots
 
-        x = xi[:, 0].real if grid else abs(xi).max(axis=1)
-        write_figure(
-            plot,
-            plots.gains(
-                x,
-                {f"over {k}": v for k, v in gains.items()},
-                limits,
-                f"The gain of {title}",
-                label="ξ" if grid else "largest |ξ|",
-            ),
-        )
+        x, axis = (xi[:, 0].real, "ξ") if grid else (abs(xi).max(axis=1), "largest |ξ|")
+        curves = {f"over {label}": gain for label, gain in gains.items()}
+        write_figure(plot, plots.gains(x, curves, limits, f"The gain of {title}", label=axis))
     _show(columns, title, as_json, stopped)
     raise typer.Exit(130 if stopped else 0)
 
@@ -181,14 +167,8 @@ def _show(columns: dict[str, Any], title: str, as_json: bool, stopped: bool) -> 
     ]
     if as_json:
         points = [dict(zip(columns, row, strict=True)) for row in rows]
-        print_json(
-            {
-                "format_version": FORMAT_VERSION,
-                "estimator": title,
-                "complete": not stopped,
-                "points": points,
-            }
-        )
+        head = {"format_version": FORMAT_VERSION, "estimator": title, "complete": not stopped}
+        print_json(head | {"points": points})
         return
     print(
         f"The risk of {title}, and N² times what it gains, ± one standard error. Limits are in "

@@ -1,5 +1,6 @@
 """`beltrami spectrum`."""
 
+import math
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -67,10 +68,8 @@ def spectrum(
         from beltrami.series import read_series
 
         series = read_series(file, max(ways, key=len), bool(speed), time, date_format)
-        step, unit = (
-            every * (interval or series.interval or 1),
-            series.unit if interval is None else "units of --interval",
-        )
+        step = every * (interval or series.interval or 1)
+        unit = series.unit if interval is None else "units of --interval"
         z = series.values[::every].conj() if conjugate else series.values[::every]
         periods = [period / step for period in remove_period or ()]
         with located(str(file)):
@@ -113,15 +112,15 @@ def _columns(fit: Any, step: float) -> dict[str, Any]:
 def _report(fit: Any, step: float, unit: str) -> dict[str, Any]:
     import numpy as np
 
+    scale = 2 * np.pi * step
+
     def cycle(angle: float, angles: Any) -> dict[str, Any]:
         """A frequency with its interval. The period has none where that holds 0."""
-        ends = (angle + np.quantile(np.angle(np.exp(1j * (angles - angle))), LEVEL)) / (
-            2 * np.pi * step
-        )
+        ends = (angle + np.quantile(np.angle(np.exp(1j * (angles - angle))), LEVEL)) / scale
         return {
-            "frequency": angle / (2 * np.pi * step),
+            "frequency": angle / scale,
             "frequency_interval": ends.tolist(),
-            "period": abs(2 * np.pi * step / angle) if angle else None,
+            "period": abs(scale / angle) if angle else None,
             "period_interval": sorted(1 / abs(ends)) if ends.prod() > 0 else None,
         }
 
@@ -137,36 +136,31 @@ def _report(fit: Any, step: float, unit: str) -> dict[str, Any]:
     ]
     peaks = [
         {
-            "height": height * 2 * np.pi * step,
-            "height_interval": (fit.band(omega) * 2 * np.pi * step).tolist(),
+            "height": height * scale,
+            "height_interval": (fit.band(omega) * scale).tolist(),
             "probability": len(tops) / len(draws.roots),
         }
         | cycle(omega, tops if len(tops) else np.array([omega]))
         for omega, height, tops in fit.peaks(len(draws.roots))
     ]
-    head = {
+    return {
         "format_version": FORMAT_VERSION,
         "length": fit.length,
         "interval": step,
         "unit": unit,
         "order": fit.order,
-    }
-    variance = {
-        "variance": fit.variance,
-        "variance_interval": np.quantile(draws.variance, LEVEL).tolist(),
-    }
-    settings = {
         "order_by_bic": bool(fit.criterion),
         "kappa": fit.kappa,
         "radius": fit.radius,
         "error": fit.error,
+        "variance": fit.variance,
+        "variance_interval": np.quantile(draws.variance, LEVEL).tolist(),
+        "roots": roots,
+        "peaks": peaks,
     }
-    return head | settings | variance | {"roots": roots, "peaks": peaks}
 
 
 def _spread(entry: dict[str, Any], name: str) -> str:
-    import math
-
     if not (ends := entry[f"{name}_interval"]):
         return "no clear period"
     width = max(ends[1] - ends[0], 1e-12 * abs(entry[name]), 1e-300)
