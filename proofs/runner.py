@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import gc
 import time
-from collections.abc import Callable, Iterable, Mapping
-from concurrent.futures import as_completed
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import closing
 from dataclasses import dataclass, replace
 from graphlib import TopologicalSorter
+from itertools import pairwise
 from typing import Any
 
 from beltrami.proofs.claim import BadClaimError, Claim, Outcome, Verdict
@@ -132,6 +135,54 @@ def weakened(result: Result, supports: Iterable[Result]) -> Result:
     return result
 
 
+def _result(claim: Claim, future: Future[Any], seconds: float) -> Result:
+    try:
+        return Result(claim, *future.result())
+    except TimeoutError:
+        stopped = Outcome(Verdict.UNDECIDED, f"it ran out of time, after {seconds:g} s")
+        return Result(claim, stopped, seconds=seconds)
+    except BadClaimError:
+        raise
+    except Exception as error:
+        return Result(claim, Outcome(Verdict.UNDECIDED, f"the checker crashed: {error}"))
+
+
+def _in_workers(
+    claims: Mapping[str, Claim], names: Sequence[str], deep: bool, seconds: float
+) -> Generator[Result, None, None]:
+    """Each worker keeps to a stretch of neighbours, which share their kernels and simulations.
+
+    When it is through, it takes from the far end of the longest stretch that is left.
+    """
+    count = min(len(names), WORKERS)
+    ends = (k * len(names) // count for k in range(count + 1))
+    stretches = {
+        ProcessPool(1, initializer=_start, initargs=[claims], context=CONTEXT): deque(names[a:b])
+        for a, b in pairwise(ends)
+    }
+    running: dict[Future[Any], tuple[ProcessPool, str]] = {}
+
+    def feed(worker: ProcessPool) -> None:
+        own, longest = stretches[worker], max(stretches.values(), key=len)
+        if longest:
+            name = own.popleft() if own else longest.pop()
+            running[worker.schedule(_examine, [name, deep], timeout=seconds)] = worker, name
+
+    try:
+        for worker in stretches:
+            feed(worker)
+        while running:
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                worker, name = running.pop(future)
+                feed(worker)
+                yield _result(claims[name], future, seconds)
+    finally:
+        for worker in stretches:
+            worker.stop()
+        for worker in stretches:
+            worker.join()
+
+
 def run(
     claims: Mapping[str, Claim],
     names: Iterable[str],
@@ -144,32 +195,16 @@ def run(
     wanted = list(names)
     needed, queue = {}, list(wanted)
     while queue:
-        if (name := queue.pop()) not in needed:
+        if (name := queue.pop(0)) not in needed:
             needed[name] = claims[name].depends
             queue += needed[name]
     results = {}
-    pool = ProcessPool(
-        min(len(needed), WORKERS), initializer=_start, initargs=[claims], context=CONTEXT
-    )
-    try:
-        futures = {pool.schedule(_examine, [name, deep], timeout=seconds): name for name in needed}
-        progress(0, len(needed))
-        for future in as_completed(futures):
-            claim = claims[futures[future]]
-            try:
-                results[claim.id] = Result(claim, *future.result())
-            except TimeoutError:
-                stopped = Outcome(Verdict.UNDECIDED, f"it ran out of time, after {seconds:g} s")
-                results[claim.id] = Result(claim, stopped, seconds=seconds)
-            except BadClaimError:
-                raise
-            except Exception as error:
-                crash = Outcome(Verdict.UNDECIDED, f"the checker crashed: {error}")
-                results[claim.id] = Result(claim, crash)
+    progress(0, len(needed))
+    # From the last to the first, since the ledger's slow claims stand last.
+    with closing(_in_workers(claims, list(needed)[::-1], deep, seconds)) as finished:
+        for result in finished:
+            results[result.claim.id] = result
             progress(len(results), len(needed))
-    finally:
-        pool.stop()
-        pool.join()
     for name in TopologicalSorter(needed).static_order():
         results[name] = weakened(results[name], [results[other] for other in needed[name]])
     return [results[name] for name in wanted]

@@ -5,7 +5,7 @@ import operator
 from typing import Any, NamedTuple
 
 import numpy as np
-from beltrami.numeric.machine.batch import Array, inlined
+from beltrami.numeric.machine.batch import Array, inlined, kernel
 from beltrami.numeric.machine.lanes import exponent, fma, load, mantissa, nearest, root, store
 from beltrami.numeric.machine.twofold import Number
 from numba.extending import overload
@@ -108,3 +108,18 @@ def turned(turns: Number) -> Number:
     angle = math.pi * (turns - nearest(turns))
     half: Number = Complex(polynomial(_COS, angle * angle), angle * polynomial(_SIN, angle * angle))
     return half * half
+
+
+@kernel
+def _waves(turns: Array, x: Array, out: Array) -> None:
+    for k in range(len(turns)):
+        for j in range(len(x)):
+            z = turned(turns[k] * x[j])
+            out[k, j] = complex(z.real, z.imag)
+
+
+def waves(frequencies: Array, x: Array) -> Array:
+    """e^(i·frequency·x), with the points x on a new last axis. It is far faster than `np.exp`."""
+    out = np.empty((frequencies.size, len(x)), complex)
+    _waves(frequencies.ravel() / (2 * math.pi), np.array(x, float), out)
+    return out.reshape(*frequencies.shape, len(x))

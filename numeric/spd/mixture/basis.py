@@ -49,9 +49,8 @@ class Basis:
             self.nodes, own = np.unique(points.round(13), axis=0, return_inverse=True)
             self.own = own.ravel() if len(self.nodes) < size else None
         if self.own is None:
-            self.nodes = np.array(list(product(*(axis.nodes for axis in self.axes)))).reshape(
-                size, -1
-            )
+            grid = product(*(axis.nodes for axis in self.axes))
+            self.nodes = np.array(list(grid)).reshape(size, -1)
 
     def rows(self, part: slice) -> Array:
         """The basis functions at some of the points, at [function, point]."""
@@ -65,10 +64,7 @@ class Basis:
         )
 
     def expand(self, values: Array, transposed: bool = False) -> Array:
-        """From values at the nodes to coefficients, along the first axis.
-
-        Or the transpose of that.
-        """
+        """From values at the nodes to coefficients along the first axis, or the transposed map."""
         if self.own is not None:
             return values
         grid = values.reshape(*(axis.size for axis in self.axes), -1)

@@ -9,6 +9,7 @@ import numpy as np
 from beltrami.numeric.machine.batch import Array
 from beltrami.numeric.machine.chebyshev import Chebyshev
 from beltrami.numeric.machine.inputs import finish, number, numbers, require
+from beltrami.numeric.machine.waves import waves
 from beltrami.numeric.spd.mehler_fock import inverse_mehler_fock_transform
 from beltrami.numeric.spd.mixture.fit import WishartMixtureFit, checked_radius
 from beltrami.numeric.spd.mixture.spectral import Rule, ball
@@ -78,7 +79,7 @@ class MixingLaw:
         return float(np.exp(gammas + self.df * np.log(a * b / (a + b) ** 2)).mean())
 
     def _transform(self, rule: Rule) -> Array:
-        shifts = np.exp(-1j * rule.beta[..., None] * np.log(self.scales)).mean(axis=-1)
+        shifts = waves(-rule.beta, np.log(self.scales)).mean(axis=-1)
         return np.asarray(rule.wishart(self.df) * shifts)
 
     def mise(self, df: float, n: float, cutoff: ArrayLike) -> Any:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 from beltrami.numeric.machine.batch import Array
+from beltrami.numeric.machine.waves import waves
 from beltrami.numeric.spd.mixture.basis import Basis, gather
 from beltrami.numeric.spd.mixture.spectral import DIGITS, Polar, Rule, ball, spheres
 
@@ -72,7 +73,7 @@ class Empirical:
         for multiplier, (gaps, v, weights) in zip(multipliers, self.atoms(radius), strict=True):
             phi = few.phi(gaps)
             profiles = spread @ (phi.conj() @ weights)
-            sums = (np.exp(-1j * rule.beta[..., None] * v) @ profiles[..., None])[..., 0]
+            sums = (waves(-rule.beta, v) @ profiles[..., None])[..., 0]
             gram = ((phi * weights.sum(axis=1)) @ phi.conj().mT).real
             transform = transform + multiplier * sums
             moduli = (spread @ gram * spread).sum(-1, keepdims=True)

@@ -5,6 +5,7 @@ from itertools import product
 
 import numpy as np
 from beltrami.numeric.machine.batch import Array
+from beltrami.numeric.machine.waves import waves
 from beltrami.numeric.spd.mixture.basis import axis_for, interpolation, scatter
 from beltrami.numeric.spd.mixture.empirical import Empirical
 from beltrami.numeric.spd.mixture.pairs import MARGIN, kernel_sums
@@ -82,10 +83,10 @@ class Estimator:
             their_shapes, their_sizes = theirs.bases(self.radius, 7)
             phi = rule.phi(their_shapes.nodes).reshape(here.shape[1], -1)
             there, spread = phi.conj() @ their_shapes.matrix().T, their_sizes.matrix().T
-            waves = np.exp(-1j * rule.beta[..., None] * their_sizes.nodes[:, 0])
+            turns = waves(-rule.beta, their_sizes.nodes[:, 0])
             for k, v in enumerate(sizes.nodes[:, 0]):
                 weights = rule.weights * multiplier * np.exp(1j * rule.beta * v)
-                profiles = (weights[:, :, None] @ waves).reshape(len(there), -1)
+                profiles = (weights[:, :, None] @ turns).reshape(len(there), -1)
                 profiles = profiles if self.m == 3 else profiles.real
                 terms = (here @ (there * (profiles @ spread))).real
                 variance = _variance(terms.sum(axis=1), (terms**2).sum(axis=1), count)

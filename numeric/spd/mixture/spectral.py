@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from beltrami.numeric.machine.batch import Argument, Array
 from beltrami.numeric.machine.inputs import finish
+from beltrami.numeric.machine.waves import waves
 from beltrami.numeric.spd.conical import conical_p
 from beltrami.numeric.spd.mixture.basis import Basis, nodes_for
 from beltrami.numeric.spd.plancherel import plancherel_density
@@ -54,9 +55,8 @@ class Polar(NamedTuple):
     def bases(self, radius: float, digits: float | None = None) -> tuple[Basis, Basis]:
         """For the shapes and the sizes, of functions with |λ| below a radius."""
         digits = digits or DIGITS[self.m]
-        return Basis(self.gaps, radius * math.sqrt(1 - 1 / self.m), digits), Basis(
-            self.v[:, None], radius * math.sqrt(self.m), digits
-        )
+        shapes = Basis(self.gaps, radius * math.sqrt(1 - 1 / self.m), digits)
+        return shapes, Basis(self.v[:, None], radius * math.sqrt(self.m), digits)
 
 
 class Rule(NamedTuple):
@@ -82,16 +82,11 @@ class Rule(NamedTuple):
         if m == 1:
             return np.ones((1, len(self.rho), len(gaps)))
         if m == 2:
-            return np.asarray(conical_p(math.sqrt(2) * self.rho[:, None], np.cosh(gaps[:, 0] / 2)))[
-                None
-            ]
+            t = math.sqrt(2) * self.rho[None, :, None]
+            return np.asarray(conical_p(t, np.cosh(gaps[:, 0] / 2)))
         # Mirror images in the middle of the chamber give conjugate values.
-        half = Rule(
-            self.directions[: len(self.directions) // 2],
-            self.rho,
-            0 * self.rho[:, None],
-            self.weights,
-        )
+        directions = self.directions[: len(self.directions) // 2]
+        half = self._replace(directions=directions, beta=0 * self.rho[:, None])
         s = half.s.swapaxes(0, 1).reshape(-1, 3)
         y = np.exp(Polar(gaps, gaps).logs)[:, None] * np.eye(3)
         values = by_opdam(Argument("s", s, (len(s),), complex), Argument("y", y, (len(y), 1)), 1e-8)
@@ -154,7 +149,7 @@ def synthesise(rule: Rule, spectra: Array, gaps: Array, v: Array) -> Array:
     """∫ spectrum·h_s d*s at [spectrum, shape, size]."""
     weighted = np.moveaxis(rule.weights * spectra, 2, 0)
     profiles = np.stack(
-        [x @ np.exp(1j * np.outer(beta, v)) for x, beta in zip(weighted, rule.beta, strict=True)], 2
+        [x @ waves(beta, v) for x, beta in zip(weighted, rule.beta, strict=True)], 2
     )
     flat = profiles.reshape(len(spectra), -1, len(v))
     pieces = np.array_split(gaps, 1 + len(gaps) * flat.shape[1] // (1 << 22))

@@ -37,40 +37,36 @@ def check(
         prepare_folder(report)
     with progress_bar("Checking") as progress:
         results = proofs.check(*patterns or (), deep=deep, seconds=timeout, progress=progress)
-    claims = [result.as_json() for result in results]
+    # Writing out all the formulas takes seconds, so a summary does without.
+    claims = [result.as_json() for result in results if report or as_json]
     if report:
         from beltrami.proofs.report import page
 
         write_file(report / "index.html", page(claims))
     if as_json:
         print_json({"format_version": FORMAT_VERSION, "claims": claims})
-    elif len(claims) == 1:
-        _print_claim(claims[0])
+    elif len(results) == 1:
+        _print_claim(results[0].as_json())
     else:
-        _print_summary(claims)
-    raise typer.Exit(0 if all(claim["holds"] for claim in claims) else 1)
+        _print_summary(results)
+    raise typer.Exit(0 if all(result.holds for result in results) else 1)
 
 
-def _print_summary(claims: list[dict[str, Any]]) -> None:
-    def evidence(claim: dict[str, Any]) -> str:
-        pointer = f"; corrected in {claim['correction']}" if "correction" in claim else ""
-        return str(claim["evidence"] + pointer)
+def _print_summary(results: list[Any]) -> None:
+    def row(result: Any) -> tuple[Any, ...]:
+        claim, verdict = result.claim, styled(result.verdict, result.holds)
+        pointer = f"; corrected in {claim.correction}" if claim.correction else ""
+        return claim.id, "".join(claim.at[:1]), verdict, result.outcome.evidence + pointer
 
-    rows = [
-        (c["id"], "".join(c.get("at", [])[:1]), styled(c["verdict"], c["holds"]), evidence(c))
-        for c in claims
-    ]
-    header = ("claim", "at", "verdict", "evidence")
-    shown = [k for k in range(4) if any(row[k] for row in rows)]
-    print_table([header[k] for k in shown], [[row[k] for k in shown] for row in rows])
-    counts = Counter(claim["verdict"] for claim in claims)
-    twins = [twin["verdict"] for claim in claims for twin in claim["twins"]]
-    print(
-        f"\n{len(claims)} claims: " + ", ".join(f"{n} {v}" for v, n in counts.most_common()) + "."
-    )
-    if twins:
+    header, rows = ("claim", "at", "verdict", "evidence"), list(map(row, results))
+    shown = [k for k in range(4) if any(cells[k] for cells in rows)]
+    print_table([header[k] for k in shown], [[cells[k] for k in shown] for cells in rows])
+    counts = Counter(result.verdict for result in results)
+    tally = ", ".join(f"{n} {verdict}" for verdict, n in counts.most_common())
+    print(f"\n{len(results)} claims: {tally}.")
+    if twins := [twin.verdict for result in results for twin in result.twins]:
         print(f"{twins.count('refuted')} of {len(twins)} twins refuted.")
-    failed = [claim["id"] for claim in claims if not claim["holds"]]
+    failed = [result.claim.id for result in results if not result.holds]
     errors = " Each refuted claim is a known error in a paper." if counts["refuted"] else ""
     print(f"{len(failed)} do not hold: {', '.join(failed)}" if failed else f"All hold.{errors}")
 
