@@ -205,6 +205,11 @@ class Ring:
     def factor(self, f: int, exponent: int = 1) -> Element:
         return Element(self, {frozenset([(f, exponent)]): fmpq(1)})
 
+    def term(self, c: fmpq, powers: Mapping[int, int]) -> Element:
+        """c times these powers of the generators."""
+        monomial = frozenset((min(self.generator(g).factors), k) for g, k in powers.items())
+        return Element(self, {monomial: c})
+
     def constant(self, c: int | fmpq) -> Element:
         return Element(self, {frozenset(): fmpq(c)} if c else {})
 
@@ -238,12 +243,15 @@ class Ring:
         polynomial, found = self.reduce(polynomial), []
         if polynomial.is_constant():
             return self.constant(sum(polynomial.coeffs()))
+        if len(polynomial) == 1:
+            ((powers, c),) = polynomial.terms()
+            return self.term(c, _sparse(powers))
         for f in known if len(polynomial) > 40 else ():
             while not (division := divmod(polynomial, self.factors[f]))[1]:
                 polynomial = division[0]
                 found.append(self.factor(f))
-        small = len(polynomial) <= FACTOR_LIMIT
-        c, parts = polynomial.factor() if small else (fmpq(1), [(polynomial, 1)])
+        may_split = len(polynomial) <= FACTOR_LIMIT and polynomial.total_degree() != 1
+        c, parts = polynomial.factor() if may_split else (fmpq(1), [(polynomial, 1)])
         for part, k in parts:
             lead = part.leading_coefficient()
             c *= lead**k

@@ -64,6 +64,7 @@ class Integrator:
     def __init__(self, interpret: Interpreter, variable: Element) -> None:
         self.interpret, self.field, self.variable = interpret, interpret.field, variable
         (self.x,) = variable.generators
+        self.complement = (self.field.constant(1) - variable).collected()
 
     def integral(self, integrand: Element, low: Any, high: Any) -> Element:
         parts = (c * self._integral(shape, low, high) for shape, c in self._shapes(integrand))
@@ -160,7 +161,7 @@ class Integrator:
     def _kind(self, f: int) -> str:
         """Which of the few known functions of x a factor is."""
         field = self.field
-        factor, rest = field.factor(f), (field.constant(1) - self.variable).collected()
+        factor, rest = field.factor(f), self.complement
         g = field.as_generator(factor)
         if g == self.x or factor.terms == (-rest).terms:
             return "x" if g == self.x else "x-1"

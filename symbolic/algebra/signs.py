@@ -166,8 +166,7 @@ class Signs:
         ties = ties or not all(term[1] for term in terms)
         for size, constant, powers, c in terms:
             if constant and (2 * size > total or (2 * size == total and ties)):
-                factors = (field.generator(g) ** k for g, k in powers.items())
-                yield field.product([field.constant(c), *factors])
+                yield field.term(c, powers)
 
     def _modulus(self, g: int) -> tuple[fmpq, bool] | None:
         """(r, True) if |g| = r throughout, or (r, False) if |g| < r."""
