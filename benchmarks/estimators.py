@@ -51,24 +51,30 @@ def prediction():
         f"{theirs / ours:,.0f}× SciPy's cubature; they differ by {abs(a / b - 1).max():.0e}",
     )
     roots = [0.9 * np.exp(1j), 0.7j, -0.5, 0.3]
-    for order, length, goal in (
-        (4, 100, "0.5 s"),
-        (4, 1000, "0.5 s"),
-        (20, 1000, ""),
-        (4, 10**7, "3 s"),
+    # The cost differs from series to series, so short ones are drawn many times.
+    for order, length, count, goal in (
+        (4, 100, 25, "0.5 s"),
+        (4, 1000, 25, "0.5 s"),
+        (20, 1000, 3, ""),
+        (4, 10**7, 1, "3 s"),
     ):
-        z = numeric.sample_ar(roots, length, rng)
+        times, errors = [], []
+        for _ in range(count):
+            z = numeric.sample_ar(roots, length, rng)
 
-        def call(z=z, order=order):
-            fit = numeric.fit_ar(z, order)
-            return fit.spectrum(OMEGA), fit.error
+            def call(z=z, order=order):
+                fit = numeric.fit_ar(z, order)
+                return fit.spectrum(OMEGA), fit.error
 
-        (seconds,), ((_, error),) = timed(call)
+            (seconds,), ((_, error),) = timed(call, seconds=0)
+            times.append(seconds)
+            errors.append(error)
+        slowest = f"the slowest of {count} series takes {duration(max(times))}; " * (count > 1)
         row(
             f"`fit_ar`, order {order}, N = {length:,}",
-            duration(seconds),
+            duration(np.median(times)),
             goal,
-            f"error {error:.0e}; {peak_memory(call)}",
+            f"{slowest}error {max(errors):.0e}; {peak_memory(call)}",
         )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from beltrami.numeric.ar.coefficients import roots_from_reflections
 from beltrami.numeric.ar.roots import gap, in_disc, inside
 from beltrami.numeric.machine.batch import Array, compiled, kernel
-from beltrami.numeric.machine.inputs import Size, finish, number, sample_shape, whole
+from beltrami.numeric.machine.inputs import MAX_DRAWN, Size, finish, number, sample_shape, whole
 from numpy.typing import ArrayLike
 
 from beltrami import errors
@@ -72,9 +72,10 @@ def sample_arma(
     xi, eta = in_disc("poles", poles), in_disc("zeros", zeros)
     if xi.batch or eta.batch:
         raise errors.refusal("the poles and the zeros", "must be those of one process")
-    shape = sample_shape(rng, size, whole("length", length, 1, 10**9))
     # Poles at zero make room for the moving average.
-    p, count = max(xi.size, eta.size + 1), math.prod(shape)
+    p = max(xi.size, eta.size + 1)
+    shape = sample_shape(rng, size, max(p, whole("length", length, 1, MAX_DRAWN)))
+    count = math.prod(shape)
     padded = (np.pad(x.converted()[0], (0, p - x.size)) for x in (xi, eta))
     states, series = white_noise(rng, (count, p)), white_noise(rng, (count, length))
     _filter(series, states, *padded)

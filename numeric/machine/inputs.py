@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from beltrami import errors
 
 Size = int | tuple[int, ...]
-MAX_DRAWN = 10**9
+MAX_DRAWN = 10**8
 _SHAPES = {1: "a vector", 2: "a square matrix"}
 
 

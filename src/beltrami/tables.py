@@ -13,7 +13,7 @@ import numpy as np
 
 from beltrami.errors import BeltramiError, require_known
 
-MAX_BYTES, HEAD = 1 << 30, 60
+MAX_BYTES, HEAD = 1 << 29, 60
 MISSING = ("", "na", "n/a", "nan", "null", "none", "-", "#n/a", "#num!", ".")
 # What a real or complex number may be made of, unless it looks like a date.
 _NUMBER = re.compile(r"(?!.*\d[-.]\d+[-.]\d)[\s\d.,()+−*eijm-]+", re.IGNORECASE)

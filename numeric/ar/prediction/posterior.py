@@ -1,7 +1,8 @@
 """The posterior of any order, by importance sampling at scrambled Sobol points.
 
-The proposal is Student's law in the coefficients, matched to the posterior's moments. Sixteen
-shifted copies of the points give independent estimates, whose spread is the error.
+The proposal is Student's law in the coefficients, matched to the moments of the posterior as it is
+tilted towards sharp peaks. Sixteen shifted copies of the points give independent estimates, whose
+spread is the error.
 """
 
 from functools import lru_cache
@@ -22,12 +23,15 @@ from beltrami.numeric.ar.prediction.evidence import (
 )
 from beltrami.numeric.ar.roots import inside
 from beltrami.numeric.machine.batch import Array, in_threads
+from beltrami.numeric.machine.waves import waves
 
 from beltrami.errors import BeltramiError
 
 COPIES, BITS, CHUNK = 16, 30, 1 << 10
 # Each complex coordinate has the density (1 + |x|²/ν)^(−ν−1).
 NU = 12
+# At a peak the mean square of S grows as (1 − |ξ|)⁻³, so the best proposal leans by its root.
+TILT = 1.5
 
 
 @lru_cache(64)
@@ -92,8 +96,9 @@ class Posterior:
         points = _sobol(self.size, start // 2, count // 2) ^ shifts
         u = np.moveaxis(points, 0, 1).reshape(2, self.size // 2, len(shifts), -1)
         tail, turn = -np.log(np.ldexp(u[0] + 0.5, -BITS)) / NU, np.ldexp(u[1] + 0.5, -BITS)
-        radius, angle = np.sqrt(2 * NU * np.expm1(tail)), 2 * np.pi * turn
-        half = np.concatenate([radius * np.cos(angle), radius * np.sin(angle)])
+        radius = np.sqrt(2 * NU * np.expm1(tail))
+        circle = waves(np.array(2 * np.pi), turn.ravel()).reshape(turn.shape)
+        half = np.concatenate([radius * circle.real, radius * circle.imag])
         x = self.widening * self.spread @ np.concatenate([half, -half], -1).reshape(self.size, -1)
         return x + self.mean[:, None], np.tile((NU + 1) * tail.sum(0), 2).ravel()
 
@@ -145,7 +150,8 @@ class Posterior:
         self.chunks, self.count = [], 0
         for _ in range(30):
             draws = self._draw(self._shifts(), 0, count)
-            logs = draws.log_weights(self.prior).ravel()
+            gaps = np.maximum(1 - draws.largest, 0) + self.size / (8 * self.evidence.length)
+            logs = (draws.log_weights(self.prior) - TILT * np.log(gaps)).ravel()
             if np.isfinite(logs).sum() < 10 * self.size:
                 self.spread = self.spread * 0.7
                 continue

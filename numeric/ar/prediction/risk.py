@@ -25,7 +25,7 @@ from beltrami import errors
 Estimator = float | tuple[float, float] | str
 PLUG_IN, FOLDS, MAX_REPLICATIONS, MAX_MODULUS = "plug-in", 4, 10**7, 0.999
 # Kept blocks of another version of the simulation are not read.
-VERSION = 1
+VERSION = 2
 
 
 def _prior(estimator: Estimator, order: int) -> Prior | None:
