@@ -20,6 +20,7 @@ from beltrami.symbolic.model import Model
 from sympy import Expr
 
 from beltrami.errors import BeltramiError, located, require_known
+from beltrami.tables import read_text
 
 MAX_BYTES, MAX_CLAIMS = 2**20, 2000
 
@@ -43,16 +44,11 @@ def _table(value: Any, keys: Collection[str] | None = None) -> dict[str, Any]:
 
 
 def _load(path: Path) -> dict[str, Any]:
+    text = read_text(path, MAX_BYTES)
+    if "\N{REPLACEMENT CHARACTER}" in text:
+        raise BeltramiError("it must be saved as UTF-8, as TOML requires")
     try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-        if len(data) > MAX_BYTES:
-            raise BeltramiError(f"a file may have at most {MAX_BYTES} bytes")
-        return tomllib.loads(data.decode("utf-8-sig"), parse_float=Decimal)
-    except OSError as error:
-        raise BeltramiError(f"it cannot be read: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise BeltramiError("it must be saved as UTF-8, as TOML requires") from None
+        return tomllib.loads(text, parse_float=Decimal)
     except (ValueError, RecursionError) as error:
         raise BeltramiError(f"it is not valid TOML: {error}") from None
 

@@ -11,6 +11,7 @@ from typing import Any
 
 import sympy as sp
 from sympy import Expr, I, Rational, oo
+from sympy.core.evalf import pure_complex
 
 from beltrami.errors import BeltramiError
 
@@ -46,7 +47,8 @@ class Disc:
         return isinstance(other, Disc) and bool(other.radius <= self.radius)
 
     def contains(self, z: Expr) -> bool:
-        return bool((self.radius**2 - sp.expand(z * sp.conjugate(z))).is_extended_positive)
+        x, y = pure_complex(z, or_real=True) or z.as_real_imag()
+        return bool((self.radius**2 - x * x - y * y).is_extended_positive)
 
     def simple(self, _: Expr) -> list[Expr]:
         r = 2 if self.radius == oo else self.radius
@@ -56,8 +58,10 @@ class Disc:
         u = _unit(rng, min(edge, FARTHEST) if self.radius == oo else edge)
         # A rational point of the circle; sometimes on an axis, where branch cuts lie.
         t = rng.choice([0, 1]) if edge and rng.random() < 0.2 else _unit(rng, 0)
-        direction = rng.choice([1, -1, I, -I]) * (1 - t * t + 2 * I * t) / (1 + t * t)
-        return sp.expand(direction * (u / (1 - u) if self.radius == oo else u * self.radius))
+        size = (u / (1 - u) if self.radius == oo else u * self.radius) / (1 + t * t)
+        x, y = size * (1 - t * t), size * 2 * t
+        x, y = rng.choice([(x, y), (-x, -y), (-y, x), (y, -x)])
+        return x + I * y
 
 
 @dataclass(frozen=True)

@@ -143,9 +143,10 @@ class Parser:
     def _tree(self, text: Any) -> ast.expr:
         if isinstance(text, bool) or not isinstance(text, str | int | Decimal):
             raise BeltramiError("a formula must be text in quotes")
-        source = " ".join(str(text).translate(_SIGNS).split())
+        source = " ".join(str(text).split())
         if len(source) > MAX_LENGTH:
             raise BeltramiError(f"a formula may have at most {MAX_LENGTH} characters")
+        source = source.translate(_SIGNS)
         if stray := re.search(r"[#'\"\\²³¹⁰-⁹]|(?<![=<>!])=(?!=)", source):
             hint = "write == for equality" if stray[0] == "=" else "it is not part of a formula"
             raise BeltramiError(f"syntax error at {stray[0]!r}: {hint}")

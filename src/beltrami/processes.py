@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
@@ -17,10 +18,17 @@ CONTEXT: Any = multiprocessing.get_context(
 WORKERS = min(os.cpu_count() or 1, 8)
 
 
+def make_room() -> None:
+    """Raise Python's own limits above what a formula within ours can need."""
+    sys.set_int_max_str_digits(0)
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), 5000))
+
+
 def start_worker() -> None:
     """Leave Ctrl-C to the parent. There is a worker for each core, so BLAS needs no threads."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threadpool_limits(1)
+    make_room()
 
 
 @contextmanager

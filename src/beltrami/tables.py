@@ -24,13 +24,16 @@ _VALUE = re.compile(r"[\s(\[$€£−+-]*(\.?\d|,\d)|[a-z]{3,9}\.? \d{1,2},? \d{
 
 def read_text(path: Path, limit: int = MAX_BYTES) -> str:
     try:
-        if path.stat().st_size > limit:
-            raise BeltramiError(f"it has more than the limit of {limit:,} bytes")
-        text = path.read_text(encoding="utf-8-sig", errors="replace")
+        # A pipe or a device has no size, so the reading itself stops at the limit too.
+        too_long = path.stat().st_size > limit
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            text = "" if too_long else file.read(limit + 1)
     except OSError as error:
         raise BeltramiError(f"it cannot be read: {error.strerror}") from None
+    if too_long or len(text) > limit:
+        raise BeltramiError(f"it has more than the limit of {limit:,} bytes")
     if "\0" in text:
-        raise BeltramiError("it is not text in UTF-8: save it as CSV UTF-8")
+        raise BeltramiError("it is not plain text: save it as UTF-8")
     return text
 
 

@@ -31,8 +31,10 @@ def check(
 ) -> None:
     """Check the claims of both papers, or your own from files."""
     from beltrami import proofs
+    from beltrami.processes import make_room
     from beltrami.proofs.runner import FORMAT_VERSION
 
+    make_room()
     if report:
         prepare_folder(report)
     with progress_bar("Checking") as progress:
