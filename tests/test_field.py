@@ -426,3 +426,10 @@ def test_what_sympy_decides_for_itself_is_not_taken_on_trust():
 def test_an_undefined_argument_does_not_reach_arb():
     """Arb aborts the process on some."""
     assert not Balls({})(sp.polylog(sp.log(0, evaluate=False), 3, evaluate=False)).is_finite()
+
+
+def test_what_would_exhaust_the_memory_is_refused_or_left_as_a_sum():
+    first, second, third = (sum(sp.symbols(f"{name}:12")) ** 4 for name in "abc")
+    with pytest.raises(UnsupportedError, match="too large"):
+        Setting().value(1 / (first * second * third + 1))
+    assert Setting().closed_form(first * second * third + 1) == first * second * third + 1

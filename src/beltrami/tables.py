@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -14,7 +14,7 @@ import numpy as np
 from beltrami.errors import BeltramiError, require_known
 
 MAX_BYTES, HEAD = 1 << 29, 60
-MISSING = ("", "na", "n/a", "nan", "null", "none", "-", "#n/a", "#num!", ".")
+MISSING = {"", "na", "n/a", "nan", "null", "none", "-", "#n/a", "#num!", "."}
 # What a real or complex number may be made of, unless it looks like a date.
 _NUMBER = re.compile(r"(?!.*\d[-.]\d+[-.]\d)[\s\d.,()+−*eijm-]+", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
@@ -137,10 +137,7 @@ class Table:
     def numbers(
         self, names: Sequence[str], kind: Callable[[str], Any] = float, missing: str | None = None
     ) -> Any:
-        """An array with one column for each name.
-
-        An empty cell is NaN, or refused with `missing`.
-        """
+        """An array with a column for each name. An empty cell is NaN, or refused as `missing`."""
         columns = []
         for name, cells in self.with_points(names).items():
             values = []
@@ -212,31 +209,42 @@ def read_table(text: str, needed: frozenset[str] | set[str] = frozenset()) -> Ta
     csv.field_size_limit(MAX_BYTES)  # a cell may hold a large matrix
     try:
         delimiter, start = _layout(lines[:HEAD], set(needed))
-        reader = csv.reader(lines[start or 0 :], delimiter=delimiter, skipinitialspace=True)
-        every = [(reader.line_num + (start or 0), row) for row in reader]
+        reader = csv.reader(islice(lines, start, None), delimiter=delimiter, skipinitialspace=True)
+        header = [] if start is None else [cell.strip().lower() for cell in next(reader)]
+        rows = ((reader.line_num + (start or 0), row) for row in reader)
+        columns, places, blank = _body(rows, len(header))
     except csv.Error as error:
         raise BeltramiError(f"it cannot be read: {error}") from None
-    header = [] if start is None else [cell.strip().lower() for cell in every.pop(0)[1]]
-    rows = [(n, row) for n, row in every if "".join(row).strip()]
-    if header and rows and _is_units(rows[0][1]) and not any(map(_VALUE.match, rows[0][1])):
-        del rows[0]
-    if not rows:
-        raise BeltramiError("it has no rows")
-    width = len(header) or len(rows[0][1])
-    names = [name or str(k + 1) for k, name in enumerate(header or [""] * width)]
+    names = [name or str(k + 1) for k, name in enumerate(header or [""] * len(columns))]
     if twice := [name for name in needed or names if names.count(name) > 1]:
         raise BeltramiError(f"line {(start or 0) + 1}: the column {twice[0]} is there twice")
+    return Table(dict(zip(names, columns, strict=True)), places, delimiter, blank)
+
+
+def _body(
+    rows: Iterable[tuple[int, list[str]]], width: int
+) -> tuple[list[list[str]], list[int], dict[int, bool]]:
+    """The columns, the line of each row, and the blank lines. With no header, `width` is 0."""
+    cells: list[str] = []
+    places: list[int] = []
+    blank, may_be_units = {}, width > 0
     for n, row in rows:
-        if len(row) != width:
+        if not "".join(row).strip():
+            blank[n] = len(row) > 1
+            continue
+        if may_be_units:
+            may_be_units = False
+            if _is_units(row) and not any(map(_VALUE.match, row)):
+                continue
+        if len(row) != (width := width or len(row)):
             if "".join(row[width:]).strip():
                 raise BeltramiError(
                     f"line {n} has more cells than the header: quote those with commas"
                 )
-            row[:] = (row + [""] * width)[:width]
-    blank = {
-        n: len(row) > 1
-        for n, row in every
-        if rows[0][0] < n < rows[-1][0] and not "".join(row).strip()
-    }
-    columns = {name: [row[k] for _, row in rows] for k, name in enumerate(names)}
-    return Table(dict(columns), [n for n, _ in rows], delimiter, blank)
+            row = (row + [""] * width)[:width]
+        cells += row
+        places.append(n)
+    if not places:
+        raise BeltramiError("it has no rows")
+    between = {n: has_cells for n, has_cells in blank.items() if places[0] < n < places[-1]}
+    return [cells[k::width] for k in range(width)], places, between

@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 from flint import fmpq, fmpq_mpoly_ctx
@@ -20,7 +21,10 @@ Monomial = frozenset[tuple[int, int]]
 
 # Splitting a longer polynomial costs more than it saves. Nothing relies on irreducibility.
 FACTOR_LIMIT = 3000
-EXPANSION_LIMIT = 10**8
+# FLINT aborts the process when memory runs out. So these limit the terms of a polynomial, each of
+# about 100 bytes, and those of a power times its exponent, with which the coefficients grow.
+MAX_TERMS, MAX_POWER = 2 * 10**7, 10**8
+TOO_LARGE = "a polynomial is too large to expand"
 
 
 def _times(a: Monomial, b: Monomial) -> Monomial:
@@ -32,6 +36,15 @@ def _times(a: Monomial, b: Monomial) -> Monomial:
         if not exponents[f]:
             del exponents[f]
     return frozenset(exponents.items())
+
+
+def multiplied(a: Polynomial, b: Polynomial) -> Polynomial:
+    """a·b, unless it may exhaust the memory."""
+    if len(a) * len(b) > MAX_TERMS:
+        degrees = zip(a.degrees(), b.degrees(), strict=True)
+        if math.prod(int(j + k + 1) for j, k in degrees) > MAX_TERMS:
+            raise UnsupportedError(TOO_LARGE)
+    return a * b
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,8 +114,8 @@ class Element:
     def expansion_cost(self) -> float:
         """The logarithm of a rough count of the terms that `numerator` would make."""
         common, weight = self._common(), self.ring.weights
-        first = sum(k * weight[f] for f, k in next(iter(self.terms), frozenset()))
-        return first - sum(k * weight[f] for f, k in common.items()) + math.log1p(len(self.terms))
+        largest = max((sum(k * weight[f] for f, k in term) for term in self.terms), default=0)
+        return largest - sum(k * weight[f] for f, k in common.items()) + math.log1p(len(self.terms))
 
     def numerator(self) -> tuple[Polynomial, Monomial]:
         """The sum as one polynomial times the product that is common to its terms."""
@@ -116,7 +129,9 @@ class Element:
         ring, total = self.ring, self.ring.context.constant(0)
         for monomial, c in self.terms.items():
             powers = sorted((ring.expanded_power(f, k) for f, k in monomial), key=len)
-            total += math.prod(powers, start=ring.context.constant(c))
+            total += reduce(multiplied, powers, ring.context.constant(c))
+            if len(total) > MAX_TERMS:
+                raise UnsupportedError(TOO_LARGE)
         return ring.reduce(total)
 
     def collected(self) -> Element:
@@ -133,7 +148,10 @@ class Element:
         def length(element: Element) -> int:
             return sum(len(self.ring.factors[f]) for term in element.terms for f, _ in term)
 
-        whole = self.collected()
+        try:
+            whole = self.collected()
+        except UnsupportedError:
+            return self
         return whole if length(whole) <= max(400, length(self)) else self
 
     def map_factors(self, image: Callable[[int], Element]) -> Element:
@@ -227,10 +245,11 @@ class Ring:
 
     def expanded_power(self, f: int, k: int) -> Polynomial:
         """A power of a factor, unless it would exhaust the memory."""
-        if k > 4:
+        if k > 1 and k * len(self.factors[f]) > 20:
             dense = math.prod(k * degree + 1 for degree in self.degrees[f].values())
-            if k * min(dense, math.comb(len(self.factors[f]) + k - 1, k)) > EXPANSION_LIMIT:
-                raise UnsupportedError("a power is too large to expand")
+            terms = min(dense, math.comb(len(self.factors[f]) + k - 1, k))
+            if terms > MAX_TERMS or k * terms > MAX_POWER:
+                raise UnsupportedError(TOO_LARGE)
         return self.factors[f] ** k
 
     def reduce(self, polynomial: Polynomial) -> Polynomial:

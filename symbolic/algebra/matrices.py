@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from beltrami.symbolic.algebra.factored import Element, Ring
+from beltrami.symbolic.algebra.factored import Element, Ring, multiplied
 
 Matrix = list[list[Element]]
 
@@ -17,7 +17,7 @@ def determinant(ring: Ring, matrix: Matrix) -> Element:
     for i in range(n):
         minors = {
             columns: sum(
-                (-1) ** (i + k) * entries[i][j] * minors[columns[:k] + columns[k + 1 :]]
+                multiplied((-1) ** (i + k) * entries[i][j], minors[columns[:k] + columns[k + 1 :]])
                 for k, j in enumerate(columns)
             )
             for columns in combinations(range(n), i + 1)
