@@ -6,10 +6,14 @@ from typing import Any
 
 import sympy as sp
 from beltrami.proofs.claim import Claim, Method, relation, with_twins
+from beltrami.proofs.methods.algebra import Algebra
 from beltrami.proofs.methods.unchecked import Cited, Definition
 from beltrami.symbolic.domain import Where, variables
 from beltrami.symbolic.notation import Named, definitions
 from sympy import Expr
+
+# For a statement that has no size.
+ANY = Algebra()
 
 
 def eq(left: Any, right: Any) -> Expr:

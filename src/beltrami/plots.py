@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator, MaxNLocator
 
 MAX_POINTS = 4000
+_UNITS = {"days": "day", "steps": "step"}
 
 
 def _periodogram(z: Any) -> tuple[Any, Any]:
@@ -38,11 +39,7 @@ def spectrum(fit: Any, interval: float = 1, unit: str = "steps") -> Figure:
         )
         axes.plot(omega / scale, mean * scale, label=f"predictive, κ = {fit.kappa:g}")
         axes.plot(omega / scale, fit.plug_in(omega) * scale, "--", lw=1, label="maximum likelihood")
-        axes.set(
-            yscale="log",
-            xlabel="cycles per "
-            + ("day" if unit == "days" else "step" if unit == "steps" else "unit of time"),
-        )
+        axes.set(yscale="log", xlabel=f"cycles per {_UNITS.get(unit, 'unit of time')}")
     whole.set(
         ylim=(low.min() * scale / 30, max(high.max(), power.max()) * scale * 4),
         xlim=(-0.5 / interval, 0.5 / interval),
@@ -89,10 +86,7 @@ def gains(
 
 
 def _plane(fit: Any, x: Any) -> Any:
-    """Eigenvalues over the largest and the smallest.
-
-    For m = 3 the plane passes through the mode.
-    """
+    """Eigenvalues over the largest and the smallest; for m = 3, in a plane through the mode."""
     a = np.stack(np.meshgrid(x, x), -1)
     if fit.m == 2:
         return a
@@ -150,9 +144,7 @@ def mixing_density(fit: Any, axes: Any = None, x: Any = None, top: float | None 
         label="samples ÷ df",
     )
     axes.plot([], [], color="0.6", lw=0.8, label="within noise or ringing")
-    modes = np.array([mode.eigenvalues for mode in fit.modes() if mode.prominence > 2]).reshape(
-        -1, fit.m
-    )
+    modes = np.reshape([x.eigenvalues for x in fit.modes() if x.prominence > 2], (-1, fit.m))
     axes.plot(modes[:, 0], modes[:, -1], "x", color="red", zorder=5, label="clear modes")
     axes.legend(loc="upper left", fontsize=8).set_zorder(6)
     return axes.figure

@@ -73,6 +73,7 @@ def fit_ar(
     Above order 1 the spectrum is sampled to a relative `tolerance`, the same way for the same
     `seed`.
 
+    >>> import numpy as np
     >>> from beltrami.numeric import sample_ar
     >>> fit = fit_ar(sample_ar([0.9j], 2000, np.random.default_rng(0)))
     >>> fit.order, round(float(abs(fit.roots[0])), 1), bool(fit.spectrum(np.pi / 2) > 10)

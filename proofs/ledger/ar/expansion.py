@@ -8,7 +8,6 @@ from beltrami.proofs.ledger.ar.symbols import (
     G,
     H,
     S,
-    T,
     T_trace,
     alpha,
     bar,
@@ -21,13 +20,13 @@ from beltrami.proofs.ledger.ar.symbols import (
     inner,
     j,
     kappa,
-    mixture,
     new_chapter,
     over,
     p,
     partial,
     pi_J,
     prior,
+    third,
     total,
     trace,
     xi,
@@ -100,11 +99,6 @@ def at_truth(*by: Expr) -> Expr:
     for index in by:
         f = partial(f, index)
     return At(f, Lambda(i, (eta[i], xi[i])), p)
-
-
-def third(x: Expr, y: Expr, z: Expr) -> Expr:
-    """The limit of L with three indices, by (64)."""
-    return 2 * T(x, y, z) - mixture(x, y, z) - mixture(y, z, x) - mixture(z, x, y)
 
 
 claim(

@@ -5,7 +5,6 @@ from itertools import combinations
 import sympy as sp
 from beltrami.proofs.claim import Twin
 from beltrami.proofs.ledger.ar.symbols import (
-    ANY,
     FULL,
     UP_TO_2,
     bar,
@@ -17,7 +16,7 @@ from beltrami.proofs.ledger.ar.symbols import (
     p,
     xi,
 )
-from beltrami.proofs.ledger.writing import eq
+from beltrami.proofs.ledger.writing import ANY, eq
 from beltrami.proofs.methods.algebra import Algebra
 from beltrami.symbolic.ar.definitions import ROOTS
 from beltrami.symbolic.domain import Disc, Reals
@@ -32,30 +31,20 @@ claim = chapter = new_chapter({reflection: Disc(1), x: Reals(-1, 1)})
 ORDERS = Algebra(case="p = 1, 2, 3")
 
 
+def family(base: sp.IndexedBase, order: int) -> list[Expr]:
+    return [base[k + 1] for k in range(order)]
+
+
 def coefficients(order: int) -> list[Expr]:
-    """a₁ … a_p from the roots."""
-    z = sp.Dummy()
-    return list(sp.Poly(sp.Mul(*(z - xi[k + 1] for k in range(order))), z).all_coeffs()[1:])
+    return list(symbolic.coefficients_from_roots(family(xi, order)))
 
 
 def step_up(order: int) -> list[Expr]:
-    """a₁ … a_p from the reflection coefficients, by Levinson's recursion."""
-    a: list[Expr] = []
-    for last in (reflection[k + 1] for k in range(order)):
-        a = [*(u + last * conjugate(v) for u, v in zip(a, a[::-1], strict=True)), last]
-    return a
+    return list(symbolic.coefficients_from_reflections(family(reflection, order)))
 
 
 def step_down(a: list[Expr]) -> list[Expr]:
-    """α₁ … α_p from a₁ … a_p."""
-    if not a:
-        return []
-    *rest, last = a
-    pairs = zip(rest, rest[::-1], strict=True)
-    return [
-        *step_down([(u - last * conjugate(v)) / (1 - last * conjugate(last)) for u, v in pairs]),
-        last,
-    ]
+    return list(symbolic.reflections_from_coefficients(a))
 
 
 def jacobian(values: list[Expr], variables: list[Expr]) -> Expr:
@@ -66,10 +55,6 @@ def jacobian(values: list[Expr], variables: list[Expr]) -> Expr:
 
 def gaps(alphas: list[Expr], shift: Expr) -> Expr:
     return sp.Mul(*((1 - a * conjugate(a)) ** (k - shift) for k, a in enumerate(alphas, 1)))
-
-
-def family(base: sp.IndexedBase, order: int) -> list[Expr]:
-    return [base[k + 1] for k in range(order)]
 
 
 claim(

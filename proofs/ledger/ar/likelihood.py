@@ -26,8 +26,8 @@ def gaussian(length: Expr | int) -> Expr:
 
 def by_statistics(order: int, length: int) -> Expr:
     """The likelihood through the statistics Dⱼₖ, in which the data enter once."""
-    roots, x = [xi[k + 1] for k in range(order)], sp.Dummy()
-    coefficients = sp.Poly(sp.Mul(*(x - root for root in roots)), x).all_coeffs()
+    roots = [xi[k + 1] for k in range(order)]
+    coefficients = [1, *symbolic.coefficients_from_roots(roots)]
     form = sum(
         conjugate(u) * v * Sum(z[n + j] * conjugate(z[n + k]), (n, 1, length - j - k))
         for j, u in enumerate(coefficients)

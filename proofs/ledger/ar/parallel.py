@@ -3,7 +3,6 @@
 import sympy as sp
 from beltrami.proofs.claim import Twin
 from beltrami.proofs.ledger.ar.symbols import (
-    ANY,
     FULL,
     UP_TO_2,
     UP_TO_3,
@@ -32,7 +31,7 @@ from beltrami.proofs.ledger.ar.symbols import (
     total,
     xi,
 )
-from beltrami.proofs.ledger.writing import defining, eq
+from beltrami.proofs.ledger.writing import ANY, defining, eq
 from beltrami.symbolic.notation import D, arbitrary, define
 from sympy import log
 

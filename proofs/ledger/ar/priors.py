@@ -3,7 +3,6 @@
 import sympy as sp
 from beltrami.proofs.claim import Twin
 from beltrami.proofs.ledger.ar.symbols import (
-    ANY,
     SIGMA,
     UP_TO_2,
     UP_TO_3,
@@ -21,7 +20,7 @@ from beltrami.proofs.ledger.ar.symbols import (
     prior,
     xi,
 )
-from beltrami.proofs.ledger.writing import defining, eq, le, lt
+from beltrami.proofs.ledger.writing import ANY, defining, eq, le, lt
 from beltrami.proofs.methods.algebra import Algebra
 from beltrami.proofs.methods.numeric import Numeric
 from beltrami.symbolic.domain import Disc, Reals

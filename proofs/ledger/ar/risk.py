@@ -4,7 +4,6 @@ import sympy as sp
 from beltrami.proofs.claim import Twin
 from beltrami.proofs.ledger.ar import calculus, eigenfunction
 from beltrami.proofs.ledger.ar.symbols import (
-    ANY,
     FULL,
     UP_TO_2,
     T_trace,
@@ -22,7 +21,7 @@ from beltrami.proofs.ledger.ar.symbols import (
     trace,
     xi,
 )
-from beltrami.proofs.ledger.writing import eq, lt
+from beltrami.proofs.ledger.writing import ANY, eq, lt
 from beltrami.proofs.methods.algebra import Algebra, Proof
 from beltrami.proofs.methods.numeric import Numeric
 from beltrami.symbolic.domain import Reals

@@ -15,7 +15,6 @@ kappa, kappa1, kappa2, a = sp.symbols("kappa kappa_1 kappa_2 a", real=True)
 alpha, beta, gamma, delta = sp.symbols("alpha beta gamma delta", integer=True, positive=True)
 
 
-ANY = Algebra()
 UP_TO_2, UP_TO_3 = Algebra({p: (1, 2)}), Algebra({p: (1, 2, 3)})
 
 
@@ -57,6 +56,13 @@ mixture = define(
     r"\Gamma^{(m)}_{#1#2#3}",
     lambda x, y, z: Mean(partial(partial(S, x), y) / S * partial(log(S), z)),
 )
+
+
+def third(x: Expr, y: Expr, z: Expr) -> Expr:
+    """The limit of L with three indices, by (64)."""
+    return 2 * T(x, y, z) - mixture(x, y, z) - mixture(y, z, x) - mixture(z, x, y)
+
+
 mixture_up = define(
     "Gamma_m_up",
     r"{\Gamma^{(m)}_{#1#2}}^{#3}",

@@ -19,6 +19,7 @@ from beltrami.proofs.ledger.ar.symbols import (
     s,
     t,
     theta,
+    third,
 )
 from beltrami.proofs.ledger.writing import eq
 from beltrami.proofs.methods.algebra import Algebra
@@ -88,7 +89,8 @@ GENERIC = Algebra(case="N = 2 and a family with three parameters")
 tr, form, d = TWO.tr, TWO.form, TWO.d
 a, b, c = map(sp.S, (1, 2, 3))
 likelihood = define("l", "l", lambda: -2 * log(sp.pi) - log(Det(MATRIX, 2)) - form())()
-third = (
+second = form((a, b)) - form((a,), (b,)) - form((b,), (a,)) - tr((a, b))
+cubic = (
     sum(form((e,), (f,), (g,)) for e, f, g in permutations((a, b, c)))
     - sum(form((e,), (f, g)) + form((f, g), (e,)) for e, f, g in ((a, b, c), (b, c, a), (c, a, b)))
     + form((a, b, c))
@@ -97,16 +99,8 @@ third = (
 )
 for name, by, printed in (
     ("first", (a,), form((a,)) - Twin(1, -1) * tr((a,))),
-    (
-        "second",
-        (a, b),
-        form((a, b))
-        - form((a,), (b,))
-        - form((b,), (a,))
-        + Twin(1, -1) * tr((a,), (b,))
-        - tr((a, b)),
-    ),
-    ("third", (a, b, c), third),
+    ("second", (a, b), second + Twin(1, -1) * tr((a,), (b,))),
+    ("third", (a, b, c), cubic),
 ):
     title = f"The {name} derivative of the log-likelihood"
     claim(f"score.{name}", "Appendix D", title, eq(d(likelihood, *by), printed), GENERIC)
@@ -154,10 +148,7 @@ for (name, groups), traces in zip(PATTERNS.items(), TWO.moments(a, b, c), strict
 skew = T(alpha, beta, gamma)
 LIMITS = {
     "(63)": -FULL.metric(alpha, beta),
-    "(64)": 2 * skew
-    - mixture(alpha, beta, gamma)
-    - mixture(beta, gamma, alpha)
-    - mixture(gamma, alpha, beta),
+    "(64)": third(alpha, beta, gamma),
     "(65)": FULL.metric(alpha, beta),
     "(66)": mixture(alpha, beta, gamma) - skew,
     "(67)": skew,

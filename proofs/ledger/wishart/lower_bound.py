@@ -17,7 +17,7 @@ from beltrami.proofs.ledger.wishart.symbols import (
     u2,
     w_hat,
 )
-from beltrami.proofs.ledger.writing import eq, le, lt
+from beltrami.proofs.ledger.writing import ANY, eq, le, lt
 from beltrami.proofs.methods.algebra import Algebra
 from beltrami.proofs.methods.numeric import Numeric
 from beltrami.symbolic.domain import Reals
@@ -30,7 +30,6 @@ zeta, xi, big = sp.symbols("zeta xi lambda", positive=True)
 claim = chapter = new_chapter(
     {delta: Reals(1, oo), b: Reals(1, oo), xi: Reals(0, 1), n: Reals(1, oo)}
 )
-ANY = Algebra()
 GAUSSIAN = Algebra(case="ψ₂ = exp(−u₂²); the factor ψ₁ is common to both sides")
 
 # With x = 1/cosh u₁. The density p_b is Laplace's, for which c_b = b/2.

@@ -26,7 +26,7 @@ from beltrami.proofs.ledger.wishart.symbols import (
     w_hat,
     y,
 )
-from beltrami.proofs.ledger.writing import eq
+from beltrami.proofs.ledger.writing import ANY, eq
 from beltrami.proofs.methods.algebra import Algebra
 from beltrami.proofs.methods.numeric import Numeric
 from beltrami.symbolic.algebra.functions import legendre
@@ -40,7 +40,6 @@ v1, delta = sp.symbols("v_1 delta", positive=True)
 v2, beta = sp.symbols("v_2 beta", real=True)
 s1, s2 = sp.symbols("s_1 s_2")
 claim = chapter = new_chapter()
-ANY = Algebra()
 
 
 def boost(z: Expr) -> sp.Matrix:

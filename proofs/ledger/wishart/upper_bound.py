@@ -22,7 +22,7 @@ from beltrami.proofs.ledger.wishart.symbols import (
     w,
     w_hat,
 )
-from beltrami.proofs.ledger.writing import eq, le, lt
+from beltrami.proofs.ledger.writing import ANY, eq, le, lt
 from beltrami.proofs.methods.algebra import Algebra
 from beltrami.proofs.methods.numeric import Numeric
 from beltrami.symbolic.domain import Reals
@@ -32,7 +32,6 @@ q, x, T, smooth, n = sp.symbols("q x T varphi n", positive=True)
 first, second, truth = sp.symbols("z_1 z_2 f")
 a = sp.symbols("a_1:4", positive=True)
 claim = chapter = new_chapter({q: Reals(0, 1)})
-ANY = Algebra()
 TWO_POINTS = Algebra(case="a law on two points, with n = 2 and 3")
 
 
