@@ -101,7 +101,7 @@ class Pick(Notation):
 
 
 class Held(Notation):
-    """A number that SymPy must leave as it is, since it judges numbers by their first digits."""
+    """What SymPy must leave as it is, such as a number, which it judges by its first digits."""
 
     def _latex(self, printer: Any, exp: str | None = None) -> str:
         text = str(printer._print(self.args[0]))
@@ -198,6 +198,11 @@ def rebuilt(e: Expr, arguments: Sequence[Expr]) -> Expr:
 def replaced(e: Expr, parts: Mapping[Expr, Expr]) -> Expr:
     """Put new parts for old ones, from the outside in."""
     return parts[e] if e in parts else rebuilt(e, [replaced(a, parts) for a in e.args])
+
+
+def unheld(e: Expr) -> Expr:
+    """Plain SymPy, for a formula that is only to be written out."""
+    return unheld(e.args[0]) if isinstance(e, Held) else rebuilt(e, list(map(unheld, e.args)))
 
 
 @cache

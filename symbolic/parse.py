@@ -15,7 +15,7 @@ from typing import Any
 import sympy as sp
 from beltrami.symbolic.balls import FUNCTIONS
 from beltrami.symbolic.domain import Disc, Domain, Integers, Reals
-from beltrami.symbolic.notation import D, Held, is_variable
+from beltrami.symbolic.notation import D, Held, is_variable, unheld
 from sympy import Expr
 
 from beltrami.errors import BeltramiError, require_known
@@ -125,7 +125,7 @@ class Parser:
         tree = self._tree(text)
         head, arguments = (tree.func, tree.args) if isinstance(tree, ast.Call) else (tree, [])
         kind = head.id.lower() if isinstance(head, ast.Name) else ""
-        ends = [self._value(a).replace(Held, lambda x: x) for a in arguments]
+        ends = [unheld(self._value(a)) for a in arguments]
         plain = not getattr(tree, "keywords", ())
         if plain and all(end.is_number and end.is_extended_real for end in ends):
             if (kind, len(ends)) in (("complex", 0), ("disc", 1), ("disk", 1)):

@@ -12,7 +12,9 @@ import pytest
 import sympy as sp
 from beltrami.proofs import CATALOGUE, derive, validate
 from beltrami.proofs.files import read
-from beltrami.symbolic import Model, export
+from beltrami.symbolic import Model, closed_form, export
+from beltrami.symbolic.balls import Balls
+from beltrami.symbolic.parse import Parser
 
 from beltrami import BeltramiError
 
@@ -163,6 +165,41 @@ def test_names_and_comments_stay_text(language, tmp_path):
     point = tuple(complex(k) for k in range(len(NAMES)))
     (got,) = run(language, code, "f", [point], tmp_path)
     assert got == pytest.approx(complex(formula.subs(zip(NAMES, point, strict=True))))
+
+
+x, y = sp.symbols("x y", real=True)
+read_formula = Parser({"x": x, "y": y}).expression
+ON_CUTS = """log(-x) log(1/x) sqrt(-x) sqrt(conj(x+I)+I) (-x)^y (-3/2)^y (-x)^(I/4) asin(x) asin(-x)
+    acos(x) acos(-x) atanh(x) atanh(-x) acosh(x) acosh(-x) acosh(-y) atan(I*x) atan(-I*x) atan(x)
+    asinh(I*x) asinh(-I*x) asin(y) loggamma(-x) im(loggamma(x)) gamma(-x) polylog(2,x) polylog(2,-x)
+    asin(2) log(-2)"""
+
+
+def assert_exported(formulas, language, folder):
+    points = [(2.5, 0.25), (-1.5, -0.75)]
+    code = export(sp.Array(formulas), language, "f", [x, y])
+    for point, got in zip(points, run(language, code, "f", points, folder), strict=True):
+        balls = Balls.at(dict(zip((x, y), map(sp.Rational, point), strict=True)))
+        expected = {f: pytest.approx(complex(balls(f)), rel=1e-9) for f in formulas}
+        assert dict(zip(formulas, got, strict=True)) == expected
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_code_takes_principal_values_on_branch_cuts(language, tmp_path):
+    formulas = list(map(read_formula, ON_CUTS.split()))
+    assert_exported([*formulas, closed_form(read_formula("im(loggamma(-x))"))], language, tmp_path)
+
+
+def test_an_argument_that_sympy_brings_in_can_be_written(tmp_path):
+    code = export(sp.im(sp.log(x + sp.I)), "numpy")
+    assert run("numpy", code, "f", [(-1.0,)], tmp_path) == pytest.approx([3 * np.pi / 4])
+
+
+def test_no_argument_of_a_special_function_is_lost(tmp_path):
+    listed = "zeta(x) zeta(x,y+1) polygamma(2,x) polylog(x,y) besselj(x,y) hyper((x,1),(3,),y)"
+    assert_exported(list(map(read_formula, listed.split())), "mpmath", tmp_path)
+    with pytest.raises(BeltramiError, match="whole orders"):
+        export(read_formula("polygamma(y, x)"), "mpmath")
 
 
 def test_numpy_exports_take_batches():

@@ -17,7 +17,7 @@ from beltrami.proofs.methods.algebra import refutation
 from beltrami.proofs.methods.precise import Precise
 from beltrami.proofs.methods.timer import at_most
 from beltrami.symbolic.domain import CLOSENESS, Disc, Integers, Point, variables
-from beltrami.symbolic.notation import Held, substitute
+from beltrami.symbolic.notation import substitute, unheld
 from beltrami.symbolic.quadrature import Estimates
 from beltrami.symbolic.sanity import NODES, axes
 from beltrami.symbolic.setting import Setting, truth
@@ -249,11 +249,9 @@ def _confirmed(statement: Expr, suspect: Witness, seconds: float) -> Witness | N
     at_point = [substitute(side, suspect.point) for side in statement.args]
 
     def by_sympy(side: Expr) -> Expr:
-        plain = side.replace(Held, lambda x: x)
+        bound = sp.Integral | sp.Sum | sp.Product
         return sp.hyperexpand(
-            plain.replace(
-                lambda e: isinstance(e, sp.Integral | sp.Sum | sp.Product), lambda e: e.doit()
-            )
+            unheld(side).replace(lambda e: isinstance(e, bound), lambda e: e.doit())
         )
 
     for exactly in (_by_field, by_sympy):

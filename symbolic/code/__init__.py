@@ -9,7 +9,7 @@ from beltrami.symbolic.code.languages import LANGUAGES
 from beltrami.symbolic.code.program import Input, Program
 from beltrami.symbolic.code.singularities import regular
 from beltrami.symbolic.code.writer import write
-from beltrami.symbolic.notation import Held
+from beltrami.symbolic.notation import unheld
 
 from beltrami.errors import require_known
 
@@ -50,14 +50,14 @@ def export(
     end
     """
 
+    def each(change: Callable[[Any], Any]) -> Any:
+        return formula.applyfunc(change) if hasattr(formula, "applyfunc") else change(formula)
+
     def program() -> Program:
         first = list(arguments or ())
         symbols = [*first, *sorted(formula.free_symbols - set(first), key=str)]
         inputs = [Input(str(x), x) for x in symbols]
-        plain = formula.applyfunc(regular) if hasattr(formula, "applyfunc") else regular(formula)
-        return Program(name, inputs, [], plain, comment, real)
+        return Program(name, inputs, [], each(regular), comment, real)
 
     formula = sp.sympify(formula, strict=True)
-    return render(
-        lambda: formula.replace(Held, lambda x: x) if formula.has(Held) else formula, to, program
-    )
+    return render(lambda: each(unheld), to, program)

@@ -1,4 +1,7 @@
-"""How each language spells a function. Every value in it is complex."""
+"""How each language spells a function. Every value in it is complex.
+
+Adding 0i turns an imaginary part of −0 into +0, so that log(−x) takes its principal value.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -44,7 +47,6 @@ def _python(prefix: str, **more: object) -> Language:
         finish="return {}",
         imaginary="1j",
         pi=f"{prefix}.pi",
-        power="{}**{}",
         whole_power="{}**{}",
         **more,  # type: ignore[arg-type]
     )
@@ -54,6 +56,7 @@ LANGUAGES = {
     "numpy": _python(
         "np",
         preamble="import numpy as np",
+        power="({} + 0j)**{}",
         loop="for step in range(int(np.max(np.real({})))):",
         entry=(
             "np.asarray({x}, complex)",
@@ -78,6 +81,7 @@ LANGUAGES = {
     "mpmath": _python(
         "mp",
         preamble="import mpmath as mp",
+        power="{}**{}",
         loop="for step in range(int(mp.re({}))):",
         entry=("mp.mpmathify({x})", "mp.mpmathify({x}[{i}])", "mp.matrix({x})[{i}, {j}]"),
         array="{nested}",
@@ -86,14 +90,14 @@ LANGUAGES = {
         | {"Abs": "abs({})", "re": "mp.re({})", "im": "mp.im({})", "conjugate": "mp.conj({})"}
         | {"precision": "mp.mp.prec", "below": "({2} if mp.re({0}) < mp.re({1}) else {3})"},
         special={
-            name: f"mp.{name}({{}})"
-            for name in ("gamma", "loggamma", "factorial", "erf", "erfc", "zeta")
+            name: f"mp.{name}({{}})" for name in ("gamma", "loggamma", "factorial", "erf", "erfc")
         }
         | {
             name: f"mp.{name}({{}}, {{}})"
             for name in ("polygamma", "polylog", "besseli", "besselj", "besselk")
         }
-        | {"hyper": "mp.hyper({}, {}, {})", "EulerGamma": "mp.euler", "Catalan": "mp.catalan"},
+        | {"zeta": "mp.zeta({}, {})", "hyper": "mp.hyper({}, {}, {})"}
+        | {"EulerGamma": "mp.euler", "Catalan": "mp.catalan"},
     ),
     "c": Language(
         comment="// {}",
@@ -108,10 +112,10 @@ LANGUAGES = {
         array="",
         imaginary="I",
         pi="3.14159265358979323846",
-        power="cpow({}, {})",
+        power="cpow({} + 0.0*I, {})",
         whole_power="whole_power({}, {})",
         fraction="{}.0/{}.0",
-        calls=_calls("cNAME({})")
+        calls=_calls("cNAME({} + 0.0*I)")
         | {"Abs": "cabs({})", "re": "creal({})", "im": "cimag({})", "conjugate": "conj({})"}
         | {"whole": "floor(creal({}))", "below": "(creal({}) < creal({}) ? {} : {})"},
     ),
@@ -125,8 +129,8 @@ LANGUAGES = {
         entry=("complex(float({x}))", "complex(float({x}[{I}]))", "complex(float({x}[{I}, {J}]))"),
         array="reshape([{columns}], {shape})",
         imaginary="im",
-        power="complex({})^{}",
-        calls=_calls("NAME(complex({}))")
+        power="({} + 0.0im)^{}",
+        calls=_calls("NAME({} + 0.0im)")
         | {"Abs": "abs({})", "re": "real({})", "im": "imag({})", "conjugate": "conj({})"}
         | {"whole": "floor(real({}))", "below": "(real({}) < real({}) ? {} : {})"},
     ),
@@ -140,8 +144,10 @@ LANGUAGES = {
         entry=("as.complex({x})", "as.complex({x}[{I}])", "as.complex({x}[{I}, {J}])"),
         array="array(c({columns}), c({shape}))",
         imaginary="1i",
-        power="as.complex({})^{}",
-        calls=_calls("NAME(as.complex({}))")
+        power="({} + 0i)^{}",
+        calls=_calls("NAME({} + 0i)")
+        # R's own acosh may have a negative real part.
+        | {"acosh": "(2*log(sqrt(({0} + 1)/2 + 0i) + sqrt(({0} - 1)/2 + 0i)))"}
         | {"Abs": "Mod({})", "re": "Re({})", "im": "Im({})", "conjugate": "Conj({})"}
         | {"whole": "floor(Re({}))", "below": "(if (Re({}) < Re({})) {} else {})"},
     ),

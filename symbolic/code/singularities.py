@@ -2,7 +2,7 @@
 
 import sympy as sp
 from beltrami.symbolic.code.special import SERIES, remainder
-from beltrami.symbolic.notation import Held
+from beltrami.symbolic.notation import unheld
 from beltrami.symbolic.setting import Setting
 from sympy import Expr
 
@@ -32,7 +32,7 @@ def regular(e: Expr) -> Expr:
     >>> regular((sp.log(1 - a) + a) / a**2)
     -log_remainder_2(a)
     """
-    e = e.replace(Held, lambda x: x)
+    e = unheld(e)
     functions = {
         f for f in e.atoms(sp.log, sp.exp, sp.polylog) if len(f.args) == 1 or f.args[0] == 2
     }

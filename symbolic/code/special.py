@@ -120,7 +120,7 @@ def lowered(e: Expr) -> Expr | None:
         return exp(Function("log_gamma")(x))
     if isinstance(e, sp.loggamma):
         return Function("log_gamma")(*e.args)
-    if isinstance(e, sp.polygamma) and e.args[0].is_Integer:
+    if isinstance(e, sp.polygamma) and e.args[0].is_Integer and e.args[0] >= 0:
         return Function(f"log_gamma_{e.args[0] + 1}")(e.args[1])
     if isinstance(e, sp.polylog) and e.args[0] == 2:
         return Function("dilogarithm")(e.args[1])

@@ -16,6 +16,8 @@ from beltrami.symbolic.code.special import helper, lowered
 from beltrami.symbolic.printing import ascii_name
 from sympy import Expr
 
+from beltrami.errors import UnsupportedError
+
 SUM, PRODUCT, ATOM = range(3)
 # Names that mean something in one of the languages, or in the code that is written.
 RESERVED = frozenset(
@@ -209,7 +211,7 @@ class _Function:
         if e.is_Pow:
             return self._power(*e.args)
         if pattern := language.special.get(name) or language.calls.get(name):
-            return pattern.format(*map(self._print, e.args)), ATOM
+            return pattern.format(*self._arguments(e)), ATOM
         if e.is_number and e.is_real:
             return repr(float(e)), SUM
         if name not in self.helpers:
@@ -218,6 +220,18 @@ class _Function:
             del self.helpers[name]  # so that it comes after those that it calls
             self.helpers[name] = text
         return f"{name}({', '.join(map(self._print, e.args))})", ATOM
+
+    def _arguments(self, f: Expr) -> list[str]:
+        if isinstance(f, sp.zeta) and len(f.args) == 1:
+            return [self._print(f.args[0]), "1"]
+        if isinstance(f, sp.polygamma) and not (f.args[0].is_integer and f.args[0].is_nonnegative):
+            raise UnsupportedError("polygamma can be written for whole orders only")
+        on_real_axis = isinstance(f, sp.asin | sp.acos | sp.atanh)
+        on_imaginary_axis = isinstance(f, sp.atan | sp.asinh) and not f.args[0].is_real
+        if (on_real_axis or on_imaginary_axis) and self.language is not LANGUAGES["mpmath"]:
+            # Languages differ on these cuts. A slight clockwise turn takes SymPy's side.
+            return [f"{self._print(f.args[0], PRODUCT)}*(1 - 1e-100*{self.language.imaginary})"]
+        return list(map(self._print, f.args))
 
     def _helper(self, name: str) -> Program:
         return helper(name, any_precision=self.language is LANGUAGES["mpmath"])
