@@ -33,7 +33,7 @@ HOLOMORPHIC = (
 _RULES: dict[type, Callable[..., Expr]] = {
     sp.re: lambda z: (z + conjugate(z, evaluate=False)) / 2,
     sp.im: lambda z: (z - conjugate(z, evaluate=False)) / (2 * I),
-    sp.arg: lambda z: sp.im(sp.log(z, evaluate=False), evaluate=False),
+    sp.arg: lambda z: _RULES[sp.im](sp.log(z)),
     sp.Abs: lambda z: sp.Pow(_abs2(z), sp.S.Half, evaluate=False),
     sp.cos: lambda z: (exp(I * z) + exp(-I * z)) / 2,
     sp.sin: lambda z: (exp(I * z) - exp(-I * z)) / (2 * I),
