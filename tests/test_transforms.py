@@ -28,9 +28,24 @@ def test_forward_on_and_off_the_line(scale):
     np.testing.assert_allclose(transform(s), w * numeric.spherical_function(s, scale).conj(), 1e-11)
 
 
+def test_forward_at_scattered_points_of_one_degree():
+    rng = np.random.default_rng(0)
+    s = np.column_stack([np.full(30, -0.5 + 1j), 0.25 + 1j * rng.uniform(-2, 2, 30)])
+    k = np.linalg.qr(rng.normal(size=(30, 2, 2))).Q
+    w = np.exp(numeric.log_wishart_transform(s, 9))
+    expected = w * numeric.power_function(s, k.mT @ SKEW @ k).conj()
+    transform = numeric.helgason_transform(wishart(9, SKEW), 2)
+    np.testing.assert_allclose(transform(s, k), expected, rtol=1e-10)
+
+
 @pytest.mark.parametrize(
     ("scale", "invariant"),
-    [(np.eye(1) * 1e6, True), (np.eye(2), True), pytest.param(SKEW, False, marks=pytest.mark.slow)],
+    [
+        (np.eye(1) * 1e6, True),
+        (np.eye(2), True),
+        (SKEW, False),
+        pytest.param(np.array([[6, 1.5], [1.5, 1]]), False, marks=pytest.mark.slow),
+    ],
 )
 def test_round_trip(scale, invariant):
     f, m = wishart(12, scale), len(scale)

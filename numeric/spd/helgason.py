@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 from beltrami.numeric.machine.batch import Array, broadcast
 from beltrami.numeric.machine.inputs import finish, whole
+from beltrami.numeric.machine.waves import waves
 from beltrami.numeric.spd.matrices import orthogonal, require_definite, spectral, square
 from beltrami.numeric.spd.plancherel import plancherel_density
 from beltrami.numeric.spd.power import power_function
@@ -28,6 +29,7 @@ from beltrami.numeric.spd.resolve import (
     pole_frequency,
     sample,
     sample_band,
+    wave_rule,
 )
 from numpy.typing import ArrayLike
 
@@ -66,33 +68,49 @@ def _modes(degree: Array, u: Array, orders: Array) -> Array:
         a, b = 2 * radius * np.sin(half) ** 2, 2 * radius * np.cos(half) ** 2
         theta = 2 * np.arctan2(np.sqrt(-np.expm1(-a)), np.sqrt(-np.expm1(-b)) * np.exp(-a / 2))
         weights = np.sqrt(a / np.expm1(-a) * b / np.expm1(-b)) / count
-        waves = np.exp(degree[:, None] * (radius - a) - a / 2) * weights
-        out[:, j] = waves @ np.cos(np.outer(theta, orders))
-    return out[..., where]
+        sizes = np.exp(np.outer(radius - a, degree.real) - a[:, None] / 2) * weights[:, None]
+        terms = sizes * waves(radius - a, degree.imag)
+        cosines = np.ascontiguousarray(waves(orders, theta).real)
+        out[:, j] = (cosines @ terms.view(float)).view(complex).T
+    return np.ascontiguousarray(out[..., where])
 
 
-def _fourier(frequencies: Array, x: Array, values: Array) -> Array:
-    """Σ e^(frequency·x) values over the first axis, once for each distinct frequency."""
-    distinct, where = np.unique(frequencies, return_inverse=True)
-    parts = np.array_split(distinct, 1 + len(distinct) * len(x) // 10**6)
-    return np.concatenate([np.exp(np.outer(part, x)) @ values for part in parts])[where]
+def _fourier(frequencies: Array, x: Array, *factors: Array) -> Array:
+    """Σ e^(frequency·x) times a product of matrices, over its first axis."""
+    parts = np.array_split(frequencies, 1 + len(frequencies) * len(x) // 10**6)
+    return np.concatenate([np.linalg.multi_dot([np.exp(np.outer(f, x)), *factors]) for f in parts])
 
 
-def _on_plane(weighted: Samples, degree: Array, waves: Array, angle: Array | None) -> Array:
-    """The transform for m = 2, from f times its weights. With no angle, it is the mean over k."""
-    samples = weighted._replace(values=weighted.values[..., : 1 if angle is None else None])
-    (v, u), values = samples.axes, samples.values.transpose(2, 0, 1)
+def _room(frequencies: Array) -> float:
+    """Rounded up, so that calls share their rules."""
+    return float(16 * (1 + np.abs(frequencies).max() // 16))
+
+
+def _on_plane(
+    samples: Samples, growth: float, degree: Array, rate: Array, angle: Array | None
+) -> Array:
+    """The transform for m = 2, from f·e^((growth + 1)u). With no angle, it is the mean over k."""
+    if angle is None:
+        samples, angle = samples._replace(values=samples.values[..., :1]), np.zeros(len(degree))
+    (v, v_weights), (u, u_weights) = map(wave_rule, samples.axes, map(_room, (rate, degree)))
+    v_weights = v_weights.astype(complex)
+    u_weights = u_weights.T * (-2 * np.pi * np.expm1(-2 * u) * np.exp(-growth * u))
+    values = np.ascontiguousarray(samples.values.transpose(2, 0, 1))
     degrees, which = np.unique(degree, return_inverse=True)
     members = np.split(np.argsort(which), np.cumsum(np.bincount(which))[:-1])
-    out, x = np.empty(len(degree), complex), v.nodes
+    out = np.empty(len(degree), complex)
     for start in range(0, len(degrees), 128):
-        radial = values @ _modes(degrees[start : start + 128], u.nodes, samples.orders).T
+        modes = _modes(degrees[start : start + 128], u, samples.orders)
+        radial = values @ (u_weights @ modes.view(float)).view(complex).T
         for here, profile in zip(members[start:], radial.T, strict=False):
-            terms = _fourier(waves[here], x, profile)
-            if angle is not None:
-                turns, turn = np.unique(angle[here], return_inverse=True)
-                terms *= np.exp(1j * np.outer(turns, samples.orders))[turn]
-            out[here] = terms.sum(axis=-1)
+            rates, row = np.unique(rate[here], return_inverse=True)
+            turns, turn = np.unique(angle[here], return_inverse=True)
+            terms = _fourier(rates, v, v_weights, profile)
+            phases = waves(turns, samples.orders)
+            if len(rates) * len(turns) <= 8 * len(here):  # the points lie on a grid
+                out[here] = (terms @ phases.T)[row, turn]
+            else:
+                out[here] = np.einsum("kn,kn->k", terms[row], phases[turn])
     return out
 
 
@@ -123,15 +141,8 @@ def helgason_transform(f: Function, m: int, *, tolerance: float = TOLERANCE) -> 
         return sample(integrand, RANGES[m], ANGLES[m], tolerance)
 
     @lru_cache(2)
-    def weighted(power: float, growth: float, *frequencies: float) -> Samples:
-        """f times the weights of a rule that also resolves these frequencies."""
-        axes, values = samples(power, growth).for_waves(*frequencies)
-        if m == 1:
-            return Samples(axes, values * axes[0].weights[:, None])
-        v, u = axes
-        measure = -2 * np.pi * np.expm1(-2 * u.nodes) * np.exp(-growth * u.nodes) * u.weights
-        by_order = np.ascontiguousarray(values.transpose(2, 0, 1)) * np.outer(v.weights, measure)
-        return Samples(axes, by_order.transpose(1, 2, 0))
+    def on_line(power: float, frequency: float) -> Samples:
+        return samples(power, -0.5).for_waves(frequency)
 
     def transform(s: ArrayLike, k: ArrayLike | None = None) -> Any:
         exponents = spectral("s", s)
@@ -146,13 +157,13 @@ def helgason_transform(f: Function, m: int, *, tolerance: float = TOLERANCE) -> 
         lines = np.rint(4 * frequency.real) + 1j * np.rint(np.abs(4 * degree.real + 2)) * (m - 1)
         for line in np.unique(lines):
             on, power, growth = lines == line, line.real / 4, line.imag / 4 - 0.5
-            waves = frequency[on] - power
-            speeds = (16 * (1 + np.abs(x).max() // 16) for x in (waves, degree[on])[:m])
-            rule = weighted(power, growth, *speeds)
+            rate = frequency[on] - power
             if m == 1:
-                out[on] = _fourier(waves, rule.axes[0].nodes, rule.values[:, 0])
+                (v,), values = on_line(power, _room(rate))
+                out[on] = _fourier(rate, v.nodes, values[:, 0] * v.weights)
             else:
-                out[on] = _on_plane(rule, degree[on], waves, None if k is None else angle[on])
+                turn = None if k is None else angle[on]
+                out[on] = _on_plane(samples(power, growth), growth, degree[on], rate, turn)
         return finish(out.reshape(batch), "helgason_transform")
 
     return transform
@@ -162,18 +173,20 @@ def _from_plane(band: Samples, y: Array, v: Array) -> Array:
     """The inverse for m = 2, at matrices of determinant e^(2v)."""
     stretch = (y[:, 0, 0] - y[:, 1, 1] + 1j * (y[:, 0, 1] + y[:, 1, 0])) / 2
     u, theta = np.arcsinh(np.abs(stretch) / np.exp(v)), np.angle(stretch)
-    (t, beta), values = band.for_waves(u.max() + pole_frequency(band), np.abs(v).max())
+    frequencies = u.max() + pole_frequency(band), np.abs(v).max()
+    (t, t_weights), (beta, beta_weights) = map(wave_rule, band.axes, frequencies)
     # dβ = 2 db₂.
-    density = plancherel_density(np.outer(t.nodes, [1, 0])) * t.weights / 2
-    values = (values * density[:, None, None, None]).swapaxes(0, 1).reshape(beta.size, -1)
+    t_weights = t_weights.T * plancherel_density(np.outer(t, [1, 0])) / 2
+    values = band.values.swapaxes(0, 1).reshape(band.axes[1].size, -1)
     out = np.empty(len(y), complex)
     for start in range(0, len(y), 128):
         here = slice(start, start + 128)
-        modes = _modes(1j * t.nodes - 0.5, u[here], band.orders).swapaxes(0, 1)
-        summed = (np.exp(1j * np.outer(v[here], beta.nodes)) * beta.weights) @ values
-        terms = summed.reshape(len(modes), t.size, 2, -1) * np.stack([modes, modes.conj()], 2)
-        waves = np.exp(1j * np.outer(theta[here], band.orders))
-        out[here] = (terms.sum(axis=(1, 2)) * waves).sum(axis=-1)
+        modes = np.tensordot(t_weights, _modes(1j * t - 0.5, u[here], band.orders), 1).swapaxes(
+            0, 1
+        )
+        summed = _fourier(1j * v[here], beta, beta_weights, values)
+        terms = summed.reshape(*modes.shape[:2], 2, -1) * np.stack([modes, modes.conj()], 2)
+        out[here] = (terms.sum(axis=(1, 2)) * waves(theta[here], band.orders)).sum(axis=-1)
     return out
 
 
@@ -207,12 +220,12 @@ def inverse_helgason_transform(
         errors.require_same_size("y", matrices.size, "m", m)
         require_definite(None, matrices)
         v = np.log(power_function(np.eye(m)[-1] / m, matrices.rows))
-        if m == 1 or not len(v):
-            (t, *_), values = band.for_waves(*[np.abs(v).max(initial=0)] * m)
-            weights = values.reshape(t.size, -1)[:, :2].T * t.weights / (2 * np.pi)
+        if m == 1:
+            (t,), values = band.for_waves(np.abs(v).max(initial=0))
+            weights = values[..., 0].T * t.weights / (2 * np.pi)
             out = _fourier(1j * v, np.append(t.nodes, -t.nodes), weights.ravel())
         else:
-            out = _from_plane(band, matrices.converted(), v)
+            out = _from_plane(band, matrices.converted(), v) if len(v) else v + 0j
         return finish(out.reshape(matrices.batch), "inverse_helgason_transform")
 
     return f

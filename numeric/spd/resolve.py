@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -43,16 +44,29 @@ class Samples(NamedTuple):
     def orders(self) -> Array:
         return np.fft.fftfreq(self.values.shape[-1], 1 / self.values.shape[-1])
 
-    def for_waves(self, *frequencies: float) -> "Samples":
-        """Interpolated, with room for a factor that oscillates so fast along each axis."""
-        axes, values = [], self.values
-        for k, (axis, frequency) in enumerate(zip(self.axes, frequencies, strict=True)):
-            phase = frequency * (axis.high - axis.low) / 2
-            axes.append(axis._replace(size=axis.size + int(phase + 8 * phase ** (1 / 3)) + 8))
-            if axes[k].size > 4 * MAX_AXIS or values.size * axes[k].size > 2 * MAX_GRID * axis.size:
-                raise errors.refusal("the integrand", TOO_ROUGH)
-            values = axes[k].values(axis.coefficients(values, k), k)
-        return Samples(axes, values)
+    def for_waves(self, frequency: float) -> "Samples":
+        """On one axis: interpolated, with room for a factor that oscillates so fast."""
+        (axis,) = self.axes
+        fine = _finer(axis, frequency, self.values.size // axis.size)
+        return Samples([fine], fine.values(axis.coefficients(self.values)))
+
+
+def _finer(axis: Chebyshev, frequency: float, columns: int) -> Chebyshev:
+    phase = frequency * (axis.high - axis.low) / 2
+    size = axis.size + int(phase + 8 * phase ** (1 / 3)) + 8
+    if size > 4 * MAX_AXIS or size * columns > 2 * MAX_GRID:
+        raise errors.refusal("the integrand", TOO_ROUGH)
+    return axis._replace(size=size)
+
+
+@lru_cache(8)
+def wave_rule(axis: Chebyshev, frequency: float) -> tuple[Array, Array]:
+    """Nodes x and weights w with ∫ g·f = g(x)·w·f, for a wave g and the values f on the axis.
+
+    On several axes this costs far less than interpolating f to the nodes.
+    """
+    fine = _finer(axis, frequency, axis.size)
+    return fine.nodes, fine.weights[:, None] * fine.values(axis.coefficients(np.eye(axis.size)))
 
 
 def call(f: Function, shape: tuple[int, ...], *points: Array) -> Array:
