@@ -132,18 +132,17 @@ def by_equation(r: list[acb], a: list[arb]) -> acb:
 
 def spherical(r: list[acb], y: fmpq_mat, digits: int) -> acb:
     """h_s(y), with rⱼ = sⱼ + … + s_m + (m − 2j + 1)/4."""
-    bits = ctx.prec
-    with working_precision(2 * bits + 200):
+    with working_precision(2 * ctx.prec + 200):
         roots = sorted(y.charpoly().complex_roots(), key=lambda root: root[0].real.mid())
         a = [root.real for root, count in roots for _ in range(count)]
-    value = by_equation(r, a)
-    if len(a) == 3:
-        x = [value.log() for value in a]
-        waves = max(float(abs(p - q)) for p, q in combinations(r, 2))
-        length = float(x[2] - x[0])
-        nodes = 2 + int(
-            (bits - 24) * (0.04 + 0.025 * length + 0.05 * length**0.5) + 0.45 * waves * length
-        )
-        if nodes <= MAX_NODES and digits <= 60:
-            value = value.union(by_integral(r, x, nodes))
+    length = float((a[-1] / a[0]).log())
+    # The waves cancel more on a longer path, and a second try would cost several times as much.
+    with working_precision(bits := ctx.prec + int(min(length, 20))):
+        value = by_equation(r, a)
+        if len(a) == 3:
+            waves = max(float(abs(p - q)) for p, q in combinations(r, 2))
+            each_bit = 0.04 + 0.025 * length + 0.05 * length**0.5
+            nodes = 2 + int((bits - 24) * each_bit + 0.45 * waves * length)
+            if nodes <= MAX_NODES and digits <= 60:
+                value = value.union(by_integral(r, [x.log() for x in a], nodes))
     return value
