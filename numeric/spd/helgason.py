@@ -181,9 +181,8 @@ def _from_plane(band: Samples, y: Array, v: Array) -> Array:
     out = np.empty(len(y), complex)
     for start in range(0, len(y), 128):
         here = slice(start, start + 128)
-        modes = np.tensordot(t_weights, _modes(1j * t - 0.5, u[here], band.orders), 1).swapaxes(
-            0, 1
-        )
+        modes = _modes(1j * t - 0.5, u[here], band.orders)
+        modes = np.tensordot(t_weights, modes, 1).swapaxes(0, 1)
         summed = _fourier(1j * v[here], beta, beta_weights, values)
         terms = summed.reshape(*modes.shape[:2], 2, -1) * np.stack([modes, modes.conj()], 2)
         out[here] = (terms.sum(axis=(1, 2)) * waves(theta[here], band.orders)).sum(axis=-1)

@@ -85,10 +85,8 @@ def read_series(
         elif polar:
             z, reading = _from_bearings(table, columns), " as speed and direction"
         else:
-            z, reading = (
-                table.numbers(columns, missing=GAP) @ [1, 1j],
-                " as real and imaginary parts",
-            )
+            z = table.numbers(columns, missing=GAP) @ [1, 1j]
+            reading = " as real and imaginary parts"
         notes = [f"Read {' and '.join(columns)}{reading}"]
         if step is None:
             notes += _untimed(table, time)
