@@ -25,6 +25,7 @@ from beltrami.symbolic.notation import (
     arbitrary,
     define,
     omega,
+    replaced,
 )
 from beltrami.symbolic.parse import Parser
 from beltrami.symbolic.quadrature import computed
@@ -108,6 +109,7 @@ FUNCTIONS = """
     diff(gamma(z^2), z); diff(besselj(u, z*x), z); diff(legendre(u, -v), v); diff(asin(z), z)
     diff(binomial(z, 2*z), z); diff(polylog(3, a), a); diff(conj(asin(I*z^2)), conj(z))
     diff(sqrt(z) + z^2*y, z, z); diff(z^3, z) + diff(z^3, x) + diff(conj(z)^2, conj(z))
+    Sum((z + 1)^k, (k, -1, 1))
     conj(log(I*(2*I + a))); exp(I/pi); conj(polylog(1/2, x)); besselj(1, im(loggamma(v)))
     sign(legendre(2^(I - 1), (1 - I)/2)); erf(1 + Abs(loggamma(v))); diff(zeta(0, erf(x)), x)
     diff(1/(1 + x + exp(x*y)), x)
@@ -184,6 +186,7 @@ NOT_ON_THE_CIRCLE = """
     log(2 + exp(I*t))*exp(cos(t)); log(-Abs(2 + exp(I*t))^2*(2 + exp(I*t))); log((2 + exp(I*t))*q)
     erf(2 + exp(I*t)); erf(2 + exp(I*t))*log(3 + exp(I*t)); log(4 + t)*log(2 + exp(I*t))/exp(I*t)
     log(2 + exp(I*t))/(1 + log(9 + exp(I*t))); log(1 + 2/exp(I*t))*exp(I*t); log(1 + w*exp(I*t))
+    log(1 + d*exp(I*t))/exp(I*t)/(1 + log(1 + a*exp(I*t))); log(4 + t)*log(1 + d*exp(I*t))/exp(I*t)
 """
 NO_INTEGRALS = """
     sin(t), (t, 0, pi); cos(t), (t, pi/2, 3*pi/2); cos(t), (t, 0, 1); exp(I*t/2), (t, 0, pi)
@@ -421,6 +424,14 @@ def test_what_sympy_decides_for_itself_is_not_taken_on_trust():
     assert zero_test((x + 1) ** 2 - x**2 - 2 * x - 1, assume=[x**2 >= 0]).answer == "zero"
     with pytest.raises(BeltramiError, match="an inequality that can hold"):
         zero_test(x, assume=[x**2 < 0])
+
+
+@pytest.mark.parametrize("part", [sp.Abs, sp.re, sp.im])
+@pytest.mark.parametrize("number", [1 + sp.I * sp.pi, sp.sqrt(2) - 1])
+def test_sympy_is_kept_from_judging_whether_a_number_is_real(part, number):
+    assert replaced(part(z) ** 2, {z: number}) == sp.Pow(
+        part(number, evaluate=False), 2, evaluate=False
+    )
 
 
 def test_an_undefined_argument_does_not_reach_arb():
