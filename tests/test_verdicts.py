@@ -147,6 +147,8 @@ FEW = {"n": "integer(0, 3)"}
         ("n*(n - 1) == 0", FEW, ["n < 3"], "refuted"),
         ("n*(n - 1) == 0", FEW, ["n < 3", "n < 5"], "refuted"),
         ("n*(n - 1)*(n - 2) == 0", FEW, ["n < 3", "n < 5"], "proved"),
+        ("n*(n - 1)*(n - 3) == 0", FEW, ["n != 2"], "proved"),
+        ("n == 0", FEW, ["I*n >= 0"], "proved"),
         ("n*x == 0", FEW | {"x": "real"}, ["x > n"], "refuted"),
         ("Abs(n - 3) == 3 - n", {"n": "integer(0, 500)"}, (), "refuted"),
         (

@@ -17,6 +17,7 @@ from beltrami.symbolic.model import Model
 from beltrami.symbolic.notation import arbitrary, rebuilt
 from beltrami.symbolic.printing import text
 from beltrami.symbolic.setting import Setting
+from beltrami.symbolic.zero import find_witness
 from sympy import Expr
 
 from beltrami.errors import BeltramiError, UnsupportedError
@@ -100,7 +101,8 @@ class Decide:
         sampled = False
         for case in cases:
             setting = self._setting(claim, case)
-            if any(not r.free_symbols and r.doit() == sp.false for r in setting.assume):
+            # A case is left out only where ball arithmetic shows that it breaks an assumption.
+            if any(not r.free_symbols and find_witness(r, [{}]) for r in setting.assume):
                 continue
             if not all(holds_exactly(setting, r, {}) for r in claim.statement):
                 return None
