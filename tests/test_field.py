@@ -1,6 +1,7 @@
-"""The field of functions against ball arithmetic and quadrature, which share no rule with it.
+"""The field of functions against ball arithmetic and quadrature.
 
-Each line lies next to a rule, on one side or the other of what the rule may claim.
+Each line lies next to a rule, on one side or the other of what the rule may claim. The two routes
+share the parser and, in derivatives, `rewritten`, so a fault in those does not show here.
 """
 
 from functools import cache
@@ -9,46 +10,14 @@ from unittest.mock import patch
 
 import pytest
 import sympy as sp
-from beltrami.proofs import check
-from beltrami.symbolic import Disc, Reals, zero_test
 from beltrami.symbolic.balls import Balls
-from beltrami.symbolic.definition import by_name, read_where
-from beltrami.symbolic.notation import (
-    Along,
-    At,
-    D,
-    Det,
-    InverseAt,
-    Mean,
-    Pick,
-    When,
-    arbitrary,
-    define,
-    omega,
-    replaced,
-)
-from beltrami.symbolic.parse import Parser
-from beltrami.symbolic.quadrature import computed
 from beltrami.symbolic.sanity import estimates
 from beltrami.symbolic.setting import Setting
 from beltrami.symbolic.unfold import unfold
+from formulas import WHERE, lines, read
 
-from beltrami.errors import BeltramiError, UnsupportedError
+from beltrami.errors import UnsupportedError
 from beltrami.precision import working_precision
-
-WHERE = read_where(
-    {"a": "disc(1)", "b": "disc(1)", "c": "disc(11/10)", "d": "disc(1/2)", "z": "complex"}
-    | {"x": "real", "y": "real", "p": "real(0, oo)", "q": "real(-oo, 0)", "r": "real(-oo, 1)"}
-    | {"u": "real(0, 1)", "v": "real(-1, 1)", "w": "real(1, 3)", "s": "real(-3, 1/2)"}
-    | {"e": "real(E, pi)", "n": "integer(0, oo)", "m": "integer(-1, 1)", "j": "integer(-oo, 2)"}
-    | {"f": "disc(pi)"}
-)
-NAMES = by_name(WHERE)
-read = cache(Parser(NAMES).expression)
-
-
-def lines(text):
-    return [part.strip() for line in text.splitlines() for part in line.split(";") if part.strip()]
 
 
 @cache
@@ -227,216 +196,12 @@ def test_refused(text):
         Setting(WHERE).value(read(text))
 
 
-SIGNS = {
-    (1, True): """
-        3; p; -q; 1 - r; 1 - u^2; 1 + x^2; 1 - Abs(a)^2; 1/x^2; 1/Abs(z); exp(x); n + 1; pi - 3
-        Abs(1 - a*b)^2; 3 + a + conj(a) + v; Abs(p)^y; 1 + Abs(x)^y; Abs(exp(z))
-        1/(1 + Abs(x)); (w - 1)*(3 - w); 1 - s*2; Abs(1 + I); p + x^2; 1/4 - Abs(d)^2; e - 2.718
-    """,
-    (1, False): """
-        0; x^2; Abs(z); n; 1 - m; 1 + m; 2 - j; x^2 + y^2; Abs(a)^2; (1 - c)*(1 - conj(c)); Abs(x)^p
-        Abs(1 + exp(I*x))^2; Abs(x)^-y; Abs(x)^(-1 - y); 1/(1 + Abs(x)^y); n + Abs(a)^2; sqrt(n)
-        Abs(1 + m*a + a)^2; (w - 2)^2; Abs(1 + s/2)^2; Abs(sqrt(z)); Abs(1 + m)^2; Abs(log(p))
-        Abs(z + I)^2; (1 - m)*p + n
-    """,
-    (-1, True): "-3; q; r - 1; q^3/p; -1 - x^2; v - 1; I^2*p; 1/q; a + conj(a) - 2; s - 1/2",
-    (-1, False): "-x^2; j - 2; q*n; -Abs(z)^3",
-    None: """
-        x; x^3; r; -r - 1; v; m; z^2; a; I; 1 + a; 1 + x; 1 + x + x^2/5; 1 - Abs(c)^2; w - 2
-        1 - Abs(z)^2; 1 + a + conj(a); 1 + 2*cos(x); exp(z); exp(I*x); 1 + s/2; j; j + 5; log(p)
-        z^2*conj(z); z/conj(z); sqrt(x); gamma(x); 1 + log(u)^3; 1/5 - Abs(d)^2; 1 + a^2 + conj(a)^2
-        3.1415926535897 - e; e - 2.7182818284591; pi - 3.141592653589794 + u/10^20; 2 - exp(u)
-        1 + x*y; 1 + x^3; 2 + I*v; 2 + exp(I*x); u - v; 1 + a*conj(b) + b*conj(a)
-        6.2831853071795 + f + conj(f); 9.8696044010892 - Abs(f)^2; 1.15 - Abs(c)^2; exp(x) - 1
-        exp(z) + exp(conj(z)); 3.1415926535895 - pi; u - 1/2; 1 - n; 2 + exp(q*I + p)
-    """,
-}
-
-
-@pytest.mark.parametrize(
-    ("text", "sign"), [(f, sign) for sign, listed in SIGNS.items() for f in lines(listed)]
-)
-def test_sign(text, sign):
-    setting = Setting(WHERE)
-    assert setting.field.signs.of(setting.value(read(text))) == sign
-
-
-@pytest.mark.parametrize(
-    ("assumed", "text", "sign"),
-    [
-        ("x > y", "x - y", (1, True)),
-        ("x < y", "x - y", (-1, True)),
-        ("x >= y", "x - y", (1, False)),
-        ("2*q*x <= 0", "x", (1, False)),
-        ("n*x > 0", "x", (1, True)),
-        ("n*x >= 0", "x", None),
-        ("x*y > 0", "x", None),
-        ("x*y > 0", "y", None),
-        ("x != y", "x - y", None),
-        ("z^2 > 0", "z", None),
-        ("z^3 > 0", "z", None),
-        ("Abs(x) < y", "y", (1, True)),
-        ("Abs(x) <= y", "y + x", (1, False)),
-        ("Abs(x) < y", "y - x", (1, True)),
-        ("Abs(x) < y", "x", None),
-        ("Abs(x) > y", "y", None),
-        ("Abs(z) < y", "y^2 - Abs(z)^2", (1, True)),
-        ("Abs(z + conj(z) + I*x) < y", "Abs(z + conj(z) + I*x)^2 - y^2", (-1, True)),
-    ],
-)
-def test_what_an_assumption_teaches(assumed, text, sign):
-    setting = Setting(WHERE, Parser(NAMES).relations(assumed))
-    assert setting.field.signs.of(setting.value(read(text))) == sign
-
-
-@pytest.mark.parametrize(
-    ("text", "conditions"),
-    [
-        ("1/(z - 1) + 1/(a - 1) + 1/exp(z) + 1/I + 1/p + (z + 2)^2", {"1 - z"}),
-        ("1/(1/z + 1/x)", {"z", "x", "x + z"}),
-        ("log(x/(1 + c))", {"x", "c + 1"}),
-        ("1/n + 1/(n + 1) + 1/(1 + m)", {"n", "m + 1"}),
-    ],
-)
-def test_conditions(text, conditions):
-    setting = Setting(WHERE)
-    setting.value(read(text))
-    assert set(map(str, setting.conditions())) == conditions
-
-
 @pytest.mark.parametrize(
     "text", lines("1/O; O^-2; log(O); O^x; O^(-1/2); x/(sin(x)^2 + cos(x)^2 - 1)")
 )
 def test_what_is_never_defined_has_no_value(text):
     with pytest.raises(ZeroDivisionError):
         Setting(WHERE).value(read(text.replace("O", "((x + 1)^2 - x^2 - 2*x - 1)")))
-
-
-i, k = sp.symbols("i k", integer=True)
-F = arbitrary("F", "F")
-a, x, z = NAMES["a"], NAMES["x"], NAMES["z"]
-
-
-@pytest.mark.parametrize(
-    "rows",
-    [
-        [[0, z, 1], [2, 0, a], [x, 3, 1]],
-        [[0, 1 / z, 1], [2, 0, a], [x, 3, 1 / a]],
-        [[1, 1 / z, 2], [z, 1, a], [x, 3, 1]],
-    ],
-)
-def test_matrices_against_sympy(rows):
-    matrix, closed = sp.Matrix(rows), Setting().closed_form
-    entry = sp.Lambda((i, k), Pick(3 * (i - 1) + k, *matrix))
-    assert sp.cancel(closed(Det(entry, 3)) - matrix.det()) == 0
-    inverse = sp.Matrix(3, 3, lambda m, n: closed(InverseAt(entry, 3, m + 1, n + 1)))
-    assert (inverse * matrix).applyfunc(sp.cancel) == sp.eye(3)
-
-
-def test_a_singular_matrix_has_no_inverse():
-    entry = sp.Lambda((i, k), i * k / z)
-    assert Setting().closed_form(Det(entry, 2)) == 0
-    with pytest.raises(ZeroDivisionError):
-        Setting().value(InverseAt(entry, 2, 1, 1))
-
-
-def at(f, variable, value):
-    return At(f, sp.Lambda(i, (variable, value)), 1)
-
-
-def test_notation():
-    closed = Setting(WHERE).closed_form
-    assert closed(at(z**2 * sp.conjugate(z) + x, z, 2 * sp.I)) == 8 * sp.I + x
-    assert closed(at(z / (z + 2) + 1 / (2 * z + 3) ** 2, z, 0)) == sp.Rational(1, 9)
-    assert closed(sp.Sum(When((i < 2) | (i >= 4), z**i, 0), (i, 1, 4))).expand() == z + z**4
-    assert closed(sp.Sum(When((i > 1) & sp.Ne(i, 3), z**i, 0), (i, 1, 3))) == z**2
-    assert closed(sp.Sum(sp.KroneckerDelta(i, 2) * z**i, (i, 1, 3))) == z**2
-    assert [closed(sp.Limit(sp.Abs(x) / x, x, 0, side)) for side in "+-"] == [1, -1]
-    with pytest.raises(ZeroDivisionError):
-        closed(at(1 / z, z, 0))
-    square = define("square", "s", lambda t: t**2)
-    assert closed(square(z) / square(x)) == z**2 / x**2
-    assert closed(Along(F(), sp.Lambda(i, (i * a, z)), 2)) == 3 * a * D(F(), z)
-
-
-def test_a_sign_from_samples_is_listed():
-    setting = Setting(WHERE)
-    setting.sample_signs()
-    signs = setting.field.signs
-    for text, seen in (("1 + x^2", (True, 0)), ("1 + x", (False, 0)), ("1 + x + x^2", (True, 1))):
-        assert (signs.positive(setting.value(read(text))), len(signs.sampled)) == seen
-
-
-@pytest.mark.parametrize(
-    "e",
-    [
-        at(sp.exp(z), z, 1),
-        at(z * sp.gamma(sp.log(z)), z, 1),
-        D(z, z**2),
-        at(F(), z, 1),
-        Mean(F()),
-        sp.Integral(F(), (x, 0, 1)),
-        computed("code", "c", abs)(z),
-        D(z, sp.exp(z)),
-        D(z, sp.pi),
-        Pick(0, z, x),
-        Pick(3, z, x),
-        InverseAt(sp.Lambda((i, k), z), 1, 0, 1),
-        InverseAt(sp.Lambda((i, k), z), 1, 1, 2),
-        When(sp.Symbol("flag"), 1, 0),
-        sp.Integral(x, x),
-        sp.Integral(Mean(sp.cos(omega)), (omega, 0, 2 * sp.pi)),
-        sp.Limit(sp.Abs(x) / x, x, 0, "+-"),
-        sp.Limit(x, x, sp.oo),
-    ],
-    ids=str,
-)
-def test_refused_notation(e):
-    with pytest.raises(UnsupportedError):
-        Setting(WHERE).value(e)
-
-
-def test_the_angle_of_a_mean_takes_no_domain_and_no_assumption():
-    for setting in (Setting({omega: Reals(0, 1)}), Setting(assume=[omega > 0])):
-        with pytest.raises(UnsupportedError):
-            setting.value(Mean(sp.exp(sp.I * sp.Abs(omega))))
-
-
-def test_a_false_claim_next_to_a_rule_is_refuted():
-    claims = [
-        "Abs((1 + I)*z) == Abs(z)",
-        "im(zeta(1/2, v)) == 0",
-        "legendre(u, -v) == (-1)^u*legendre(u, v)",
-        "Abs(x)^-y > 0",
-    ]
-    assert [result.verdict for result in check(*claims, where=WHERE)] == ["refuted"] * 4
-
-
-def test_a_witness_is_all_that_its_symbol_was_declared_to_be():
-    t, even = sp.Symbol("t", nonnegative=True), sp.Symbol("even", even=True)
-    assert zero_test(sp.Abs(t + 1, evaluate=False) - t - 1).answer != "nonzero"
-    assert zero_test(even * (even - 2)).witness.point[even] % 2 == 0
-
-
-def test_what_sympy_decides_for_itself_is_not_taken_on_trust():
-    with pytest.raises(BeltramiError, match="no limit"):
-        zero_test(sp.Limit(a * x / (a * x + 1), x, sp.oo) - 1, {a: Disc(1)})
-    assert zero_test((x + 1) ** 2 - x**2 - 2 * x - 1, assume=[x**2 >= 0]).answer == "zero"
-    with pytest.raises(BeltramiError, match="an inequality that can hold"):
-        zero_test(x, assume=[x**2 < 0])
-
-
-@pytest.mark.parametrize("part", [sp.Abs, sp.re, sp.im])
-@pytest.mark.parametrize("number", [1 + sp.I * sp.pi, sp.sqrt(2) - 1])
-def test_sympy_is_kept_from_judging_whether_a_number_is_real(part, number):
-    assert replaced(part(z) ** 2, {z: number}) == sp.Pow(
-        part(number, evaluate=False), 2, evaluate=False
-    )
-
-
-def test_an_undefined_argument_does_not_reach_arb():
-    """Arb aborts the process on some."""
-    assert not Balls({})(sp.polylog(sp.log(0, evaluate=False), 3, evaluate=False)).is_finite()
 
 
 def test_what_would_exhaust_the_memory_is_refused_or_left_as_a_sum():

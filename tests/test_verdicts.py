@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 import sympy as sp
-from beltrami.proofs import Verdict, files
+from beltrami.proofs import Verdict, check, files
 from beltrami.proofs.claim import BadClaimError, Outcome, Twin
 from beltrami.proofs.kernel import RejectedError
 from beltrami.proofs.ledger.writing import Chapter, eq, le, lt
@@ -15,6 +15,7 @@ from beltrami.proofs.methods.numeric import Numeric
 from beltrami.proofs.runner import Result, examine, weakened
 from beltrami.symbolic import Disc, Model, Reals
 from beltrami.symbolic.quadrature import computed
+from formulas import WHERE
 from sympy import Sum
 
 x, z = sp.Symbol("x", real=True), sp.IndexedBase("z")
@@ -209,3 +210,13 @@ def test_each_twin_must_be_refuted():
     for wrong, expected in ((3, "proved"), (-1, "undecided")):
         statement = eq(Twin(1, wrong) ** 2 * x, Twin(1, 2) * x)
         assert examine(claim(statement, Algebra()))[0].verdict == expected
+
+
+def test_a_false_claim_next_to_a_rule_is_refuted():
+    claims = [
+        "Abs((1 + I)*z) == Abs(z)",
+        "im(zeta(1/2, v)) == 0",
+        "legendre(u, -v) == (-1)^u*legendre(u, v)",
+        "Abs(x)^-y > 0",
+    ]
+    assert [result.verdict for result in check(*claims, where=WHERE)] == ["refuted"] * 4

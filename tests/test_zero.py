@@ -2,11 +2,14 @@
 
 import pytest
 import sympy as sp
-from beltrami.symbolic import Integers, Reals, zero_test
+from beltrami.symbolic import Disc, Integers, Reals, zero_test
 from beltrami.symbolic.algebra.vanishing import vanishes
+from beltrami.symbolic.balls import Balls
 from beltrami.symbolic.setting import Setting, truth
 from flint import acb, arb
 from sympy import Abs, Add, I, log, sqrt
+
+from beltrami.errors import BeltramiError
 
 a, b = sp.symbols("a b")
 x, k = sp.Symbol("x", real=True), sp.Symbol("k", integer=True)
@@ -105,3 +108,22 @@ def test_a_fault_in_the_field_does_not_come_out_as_zero(monkeypatch):
     monkeypatch.setattr(Setting, "vanishes", lambda *_: True)
     with pytest.raises(AssertionError, match="and yet"):
         zero_test(Abs(a) - a)
+
+
+def test_a_witness_is_all_that_its_symbol_was_declared_to_be():
+    t, even = sp.Symbol("t", nonnegative=True), sp.Symbol("even", even=True)
+    assert zero_test(sp.Abs(t + 1, evaluate=False) - t - 1).answer != "nonzero"
+    assert zero_test(even * (even - 2)).witness.point[even] % 2 == 0
+
+
+def test_what_sympy_decides_for_itself_is_not_taken_on_trust():
+    with pytest.raises(BeltramiError, match="no limit"):
+        zero_test(sp.Limit(a * x / (a * x + 1), x, sp.oo) - 1, {a: Disc(1)})
+    assert zero_test((x + 1) ** 2 - x**2 - 2 * x - 1, assume=[x**2 >= 0]).answer == "zero"
+    with pytest.raises(BeltramiError, match="an inequality that can hold"):
+        zero_test(x, assume=[x**2 < 0])
+
+
+def test_an_undefined_argument_does_not_reach_arb():
+    """Arb aborts the process on some."""
+    assert not Balls({})(sp.polylog(sp.log(0, evaluate=False), 3, evaluate=False)).is_finite()
