@@ -39,15 +39,15 @@ class Chebyshev(NamedTuple):
         spectrum[..., 0] /= 2
         return np.moveaxis(spectrum if np.iscomplexobj(values) else spectrum.real, -1, axis)
 
-    def values(self, coefficients: Array, axis: int = 0) -> Array:
-        """The inverse of `coefficients`. Those that are missing count as zero."""
-        c = np.moveaxis(coefficients, axis, -1)
+    def values(self, coefficients: Array) -> Array:
+        """The inverse of `coefficients` along the first axis. Missing ones count as zero."""
+        c = np.moveaxis(coefficients, 0, -1)
         turn = np.exp(0.5j * np.pi * np.arange(c.shape[-1]) / self.size)
         waves = np.fft.ifft(c * turn, 2 * self.size, norm="forward") + np.fft.fft(
             c / turn, 2 * self.size
         )
         values = waves[..., : self.size] / 2
-        return np.moveaxis(values if np.iscomplexobj(c) else values.real, -1, axis)
+        return np.moveaxis(values if np.iscomplexobj(c) else values.real, -1, 0)
 
     def polynomials(self, x: Array) -> Array:
         """cos(k·angle) at [k, point], for points of the interval."""

@@ -9,9 +9,15 @@ from beltrami.errors import BeltramiError
 from beltrami.tables import MISSING, Table
 
 NAMES = r"(date|day|time|datetime|timestamp|datum)\b.*|.*[ _](date|time)"
-_CLEAR = "%Y/%m/%d|%Y.%m.%d|%d %b %Y|%d-%b-%Y|%d-%b-%y|%b %d, %Y|%d %B %Y|%B %d, %Y"
 _DAYS = (
-    *_CLEAR.split("|"),
+    "%Y/%m/%d",
+    "%Y.%m.%d",
+    "%d %b %Y",
+    "%d-%b-%Y",
+    "%d-%b-%y",
+    "%b %d, %Y",
+    "%d %B %Y",
+    "%B %d, %Y",
     *(f"%d{x}%m{x}{year}" for x in "/.-" for year in ("%Y", "%y")),
     *(f"%m{x}%d{x}{year}" for x in "/-" for year in ("%Y", "%y")),
 )

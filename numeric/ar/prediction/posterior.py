@@ -15,6 +15,7 @@ from beltrami.numeric.ar.prediction.evidence import (
     Evidence,
     Peak,
     Prior,
+    at_peak,
     climb,
     derivatives,
     matrix_power,
@@ -83,7 +84,7 @@ class Posterior:
 
     def _move_inside(self) -> None:
         """Scale the roots of the centre to lie within the prior's radius."""
-        centre = survey(self.evidence, self.centre, self.basis, np.zeros((1, self.size)))
+        centre = at_peak(self.evidence, Peak(self.centre, self.basis))
         largest = abs(roots_from_reflections(inside(centre.reflections))).max()
         scale = min(1, self.prior.radius / (largest + 1e-300) * (1 - 1 / self.evidence.length))
         self.centre = self.centre * scale ** np.arange(1, self.size // 2 + 1)
