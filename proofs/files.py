@@ -20,7 +20,7 @@ from beltrami.symbolic.model import Model
 from sympy import Expr
 
 from beltrami.errors import BeltramiError, located, require_known
-from beltrami.tables import read_text
+from beltrami.readers.tables import read_text
 
 MAX_BYTES, MAX_CLAIMS = 2**20, 2000
 

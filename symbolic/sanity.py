@@ -19,7 +19,7 @@ from flint import acb
 from sympy import Expr
 
 from beltrami.errors import BeltramiError, UnsupportedError
-from beltrami.precision import working_precision
+from beltrami.runtime.precision import working_precision
 
 TOLERANCE = 1e-6
 # Nodes an axis, by the number of axes.

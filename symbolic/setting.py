@@ -19,7 +19,7 @@ from flint import acb
 from sympy import Expr
 
 from beltrami.errors import BeltramiError, UnsupportedError
-from beltrami.precision import working_precision
+from beltrami.runtime.precision import working_precision
 
 Indices = Mapping[Expr, int]
 # Give up on a domain after this many points in a row break its assumptions.

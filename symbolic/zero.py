@@ -17,7 +17,7 @@ from flint import acb
 from sympy import Expr
 
 from beltrami.errors import UnsupportedError
-from beltrami.precision import working_precision
+from beltrami.runtime.precision import working_precision
 
 
 @dataclass(frozen=True)

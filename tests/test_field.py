@@ -17,7 +17,7 @@ from beltrami.symbolic.unfold import unfold
 from formulas import WHERE, lines, read
 
 from beltrami.errors import UnsupportedError
-from beltrami.precision import working_precision
+from beltrami.runtime.precision import working_precision
 
 
 @cache

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from sympy import I, Rational, conjugate, cos, exp, log, oo, pi, sin, sqrt
 
 from beltrami.errors import UnsupportedError
-from beltrami.precision import working_precision
+from beltrami.runtime.precision import working_precision
 
 a, b = sp.symbols("a b")
 x, y, t = sp.symbols("x y t", real=True)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from beltrami import BeltramiError, numeric
-from beltrami.series import read_series
+from beltrami.readers.series import read_series
 
 Z = np.array([1.5 + 2j, -0.25, 3 - 1j])
 

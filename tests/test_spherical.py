@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from beltrami import BeltramiError, numeric, symbolic
-from beltrami.precision import working_precision
+from beltrami.runtime.precision import working_precision
 
 partitions = st.lists(st.integers(0, 6), min_size=4, max_size=4).map(lambda x: sorted(x)[::-1])
 eigenvalues = st.lists(

@@ -10,7 +10,7 @@ from flint import acb, arb
 from mpmath.libmp import from_man_exp
 
 from beltrami.errors import BeltramiError, refusal
-from beltrami.precision import working_precision
+from beltrami.runtime.precision import working_precision
 
 DIGITS = 30
 MAX_DIGITS = 1000

@@ -12,7 +12,7 @@ from itertools import combinations, permutations
 from flint import acb, acb_mat, arb, ctx, fmpq, fmpq_mat
 
 from beltrami import errors
-from beltrami.precision import working_precision
+from beltrami.runtime.precision import working_precision
 
 # Beyond these, the integral is left out, and the equation is refused.
 MAX_NODES, MAX_PHASE = 300, 5000

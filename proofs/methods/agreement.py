@@ -19,7 +19,7 @@ from beltrami.symbolic.setting import truth
 from beltrami.symbolic.zero import Witness
 from flint import acb
 
-from beltrami.precision import working_precision
+from beltrami.runtime.precision import working_precision
 
 value, reference, allowed = sp.symbols("value reference allowed")
 SYMBOLIC_DIGITS = 30

@@ -18,7 +18,7 @@ from beltrami.symbolic.zero import Witness
 from flint import acb, arb
 from sympy import Expr
 
-from beltrami.precision import working_precision
+from beltrami.runtime.precision import working_precision
 
 
 def agrees(statement: Expr, left: acb, right: acb, tolerance: arb) -> bool:

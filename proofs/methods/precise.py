@@ -12,7 +12,7 @@ from flint import acb, arb
 from sympy import Expr
 
 from beltrami.errors import UnsupportedError
-from beltrami.precision import working_precision
+from beltrami.runtime.precision import working_precision
 
 LEVELS, MAX_TERMS = 8, 1500
 

@@ -15,7 +15,7 @@ from beltrami.symbolic.balls import Balls
 from beltrami.symbolic.model import Model
 
 from beltrami.errors import BeltramiError
-from beltrami.precision import working_precision
+from beltrami.runtime.precision import working_precision
 
 POOL = 300
 

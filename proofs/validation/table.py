@@ -20,7 +20,7 @@ from beltrami.proofs.validation.vectors import FORMAT_VERSION
 
 from beltrami.errors import BeltramiError, located
 from beltrami.processes import worker_pool
-from beltrami.tables import MISSING, complex_number, read_table, read_text
+from beltrami.readers.tables import MISSING, complex_number, read_table, read_text
 
 MAX_BYTES, CHUNK = 1 << 27, 2000
 _NUMBER = re.compile(r"(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,4})?")

@@ -48,7 +48,7 @@ def _label(estimator: Any) -> str:
 def _roots(texts: list[str], grid: str | None) -> Any:
     import numpy as np
 
-    from beltrami.tables import complex_number
+    from beltrami.readers.tables import complex_number
 
     if bool(texts) == bool(grid):
         raise BeltramiError("give either --roots or --grid")

@@ -65,7 +65,7 @@ def spectrum(
     prepare_files(file, out, plot)
     with working("Fitting"):
         from beltrami import numeric
-        from beltrami.series import read_series
+        from beltrami.readers.series import read_series
 
         series = read_series(file, max(ways, key=len), bool(speed), time, date_format)
         step = every * (interval or series.interval or 1)

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from beltrami import dates
 from beltrami.errors import BeltramiError, located
 from beltrami.matrices.samples import Samples, usable
-from beltrami.tables import HEAD, Table, read_array, read_table, read_text
+from beltrami.readers import dates
+from beltrami.readers.tables import HEAD, Table, read_array, read_table, read_text
 
 NO_DF = "give --df for matrices, or a file with a column of dates for prices"
 _ENTRY = re.compile(r"\D*([1-3])\D?([1-3])\D*")

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from beltrami import dates
 from beltrami.errors import BeltramiError, located, require_known
 from beltrami.matrices.samples import Samples, usable
 from beltrami.numeric.spd.mixture.fit import MAX_SIZE, SINGULAR
-from beltrami.tables import Table, read_table, read_text
+from beltrami.readers import dates
+from beltrami.readers.tables import Table, read_table, read_text
 
 PERIODS, HOLIDAYS = ("week", "month"), ("shorten", "repeat")
 # Singular periods are the calm ones, so leaving many out would bend the estimate.

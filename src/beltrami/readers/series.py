@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from beltrami import dates
 from beltrami.errors import BeltramiError, located
-from beltrami.tables import HEAD, Table, complex_number, read_array, read_table, read_text
+from beltrami.readers import dates
+from beltrami.readers.tables import HEAD, Table, complex_number, read_array, read_table, read_text
 
 GAP = "a gap breaks the series, so fill it in or fit one unbroken stretch"
 _TIME = dates.NAMES + r"|(t|m?jd|years?|seconds?)(\b|_).*"

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from beltrami.errors import BeltramiError
-from beltrami.tables import MISSING, Table
+from beltrami.readers.tables import MISSING, Table
 
 NAMES = r"(date|day|time|datetime|timestamp|datum)\b.*|.*[ _](date|time)"
 _DAYS = (

@@ -1,0 +1,1 @@
+"""Reading users' files: tables, dates, series and matrices."""

@@ -1,0 +1,1 @@
+"""What the whole package shares at run time: worker processes, and the working precision."""
