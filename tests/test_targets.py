@@ -67,7 +67,7 @@ def printed_transform(s, df):
     ],
 )
 def test_diagnosis(name, function, cause):
-    CATALOGUE[name].fast(*next(CATALOGUE[name].points("ordinary", 1)))  # compile before forking
+    CATALOGUE[name].fast(*next(CATALOGUE[name].points("ordinary", 1)))  # compile it untimed
     result = validate(name, function, **FEW)
     assert not result
     assert result.diagnosis is None if cause is None else cause in result.diagnosis

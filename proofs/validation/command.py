@@ -14,9 +14,10 @@ from typing import Any
 import numpy as np
 from beltrami.proofs.catalogue.quantity import Point, Quantity
 from beltrami.proofs.validation.spelling import from_json, to_json
-from beltrami.proofs.validation.targets import GAVE_UP, Fault, Target, ending, kill_group
+from beltrami.proofs.validation.targets import GAVE_UP, Fault, Target
 
 from beltrami.errors import BeltramiError
+from beltrami.runtime.system import Child, ending
 
 MAX_OUTPUT = 1 << 25
 _SPECIAL = {"nan": "NaN", "-nan": "NaN", "na": "NaN", "inf": "Infinity", "-inf": "-Infinity"}
@@ -63,20 +64,13 @@ class Command(Target):
             source.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
             with source.open("rb") as stdin, sink.open("wb") as stdout:
                 try:
-                    process = subprocess.Popen(
-                        self.words,
-                        stdin=stdin,
-                        stdout=stdout,
-                        stderr=subprocess.DEVNULL,
-                        start_new_session=True,
-                    )
+                    child = Child(self.words, stdin=stdin, stdout=stdout, stderr=subprocess.DEVNULL)
                 except OSError as error:
                     raise BeltramiError(f"cannot run {self.words[0]!r}: {error.strerror}") from None
             try:
-                problem = self._wait(process, sink, self.seconds + 0.01 * len(points))
+                problem = self._wait(child.process, sink, self.seconds + 0.01 * len(points))
             finally:
-                kill_group(process.pid)
-                process.wait()
+                child.kill()
             with sink.open("rb") as output:
                 text = output.read(MAX_OUTPUT).decode("utf-8", "replace")
         written = filter(str.strip, text.splitlines()[: 20 * len(points) + 1000])

@@ -19,8 +19,8 @@ from beltrami.proofs.validation.validate import claimed, entry_for
 from beltrami.proofs.validation.vectors import FORMAT_VERSION
 
 from beltrami.errors import BeltramiError, located
-from beltrami.processes import worker_pool
 from beltrami.readers.tables import MISSING, complex_number, read_table, read_text
+from beltrami.runtime.workers import worker_pool
 
 MAX_BYTES, CHUNK = 1 << 27, 2000
 _NUMBER = re.compile(r"(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,4})?")
@@ -172,10 +172,10 @@ def validate_table(
         rounded = max(digits - 2, 6) <= given < 17 and (places is None or given_places is not None)
         claim = Precision(claimed(precision), 5 * 10.0**-given * rounded)
         chunks = [lines[k : k + CHUNK] for k in range(0, len(lines), CHUNK)]
-        cases += _judged(entry, chunks[0], claim, digits, places)
         with worker_pool() as pool:
             later = [] if model else chunks[1:]
             jobs = [pool.submit(_judged, name, x, claim, digits, places) for x in later]
+            cases += _judged(entry, chunks[0], claim, digits, places)  # while the workers start
             for k, chunk in enumerate(chunks[1:]):
                 progress(len(cases), len(lines))
                 cases += jobs[k].result() if jobs else _judged(entry, chunk, claim, digits, places)

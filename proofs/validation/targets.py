@@ -1,25 +1,27 @@
 """The code under test, in a process of its own, so that whatever it does is only a finding."""
 
-import copy
+from __future__ import annotations
+
 import os
 import pkgutil
 import runpy
-import signal
 import sys
 import warnings
 from collections.abc import Callable, Sequence
-from contextlib import redirect_stdout, suppress
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from operator import attrgetter
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from beltrami.proofs.catalogue.quantity import Point
 
 from beltrami.errors import BeltramiError
-from beltrami.processes import CONTEXT
+from beltrami.runtime.workers import START_SECONDS, Stopped, Worker
+
+if TYPE_CHECKING:  # the worker imports this module, and should not wait for the catalogue
+    from beltrami.proofs.catalogue.quantity import Point
 
 # After this many hangs, or aborts, the points that are left are not waited for.
 MAX_HANGS, MAX_ABORTS = 3, 200
@@ -59,44 +61,26 @@ class Target:
 GAVE_UP = Fault("not run, after too many hangs or aborts")
 
 
-def kill_group(pid: int) -> None:
-    """End a process that leads its own group, with all that it started."""
-    with suppress(OSError):
-        os.killpg(pid, signal.SIGKILL) if hasattr(os, "killpg") else os.kill(pid, signal.SIGTERM)
+# In a worker: the function under test, and the working directory that loading it left.
+_loaded = SimpleNamespace()
 
 
-def ending(status: int | None) -> str:
-    if status is not None and status < 0:
-        return f"it was killed by {signal.Signals(-status).name}"
-    return f"it exited with status {status}"
+def _install(function: Callable[..., Any] | str) -> None:
+    """It is sent only once, so that it keeps what it has compiled or cached."""
+    warnings.simplefilter("ignore")
+    _loaded.function = load(function) if isinstance(function, str) else function
+    _loaded.folder = os.getcwd()
 
 
-def _call(function: Callable[..., Any], point: Point) -> Any:
+def _call(point: Point) -> Any:
     try:
-        value = function(*copy.deepcopy(point))
+        os.chdir(_loaded.folder)
+        value = _loaded.function(*point)
         if value is None or isinstance(value, str | bytes):
             return Fault(f"it returned {value!r:.80}, which is not a number")
         return np.array(value.tolist() if hasattr(value, "tolist") else value, complex)
-    except (Exception, SystemExit) as error:
+    except BaseException as error:  # a worker gets no Ctrl-C, so all of these are the function's
         return Fault(f"{type(error).__name__}: {error}")
-
-
-def _serve(function: Callable[..., Any] | str, pipe: Any, parent: Any) -> None:
-    parent.close()  # so that the pipe ends, and this process with it, if the parent dies
-    if hasattr(os, "setsid"):
-        os.setsid()
-    os.dup2(2, 1)  # what it prints stays out of the results
-    sys.stdout = sys.stderr
-    warnings.simplefilter("ignore")
-    try:
-        loaded = load(function) if isinstance(function, str) else function
-    except BeltramiError as error:
-        pipe.send(str(error))
-        return
-    pipe.send(None)
-    with suppress(EOFError):
-        while True:
-            pipe.send(_call(loaded, pipe.recv()))
 
 
 class Function(Target):
@@ -104,48 +88,32 @@ class Function(Target):
 
     def __init__(self, function: Callable[..., Any] | str, seconds: float) -> None:
         super().__init__(seconds)
-        self.function = function
-        self.process: Any = None
+        self.function, self.worker, self.is_loaded = function, Worker(), False
 
-    def _start(self) -> None:
-        self.pipe, theirs = CONTEXT.Pipe()
-        self.process = CONTEXT.Process(target=_serve, args=(self.function, theirs, self.pipe))
-        self.process.start()
-        theirs.close()
-        if problem := self._answer(max(self.seconds, 120)):
-            raise BeltramiError(
-                f"cannot load it: {problem.text}" if isinstance(problem, Fault) else problem
-            )
-
-    def _answer(self, seconds: float) -> Any:
+    def _load(self) -> None:
         try:
-            if self.pipe.poll(seconds):
-                return self.pipe.recv()
-            self.hangs += 1
-            fault = Fault(f"it hung: no answer in {seconds:g} s")
-        except (EOFError, OSError):
-            self.process.join(1)
-            self.aborts += 1
-            fault = Fault(ending(self.process.exitcode))
-        self.close()
-        return fault
+            self.worker.call(_install, self.function, seconds=max(self.seconds, START_SECONDS))
+        except Stopped as stopped:
+            raise BeltramiError(f"cannot load it: {stopped.reason}") from None
+        self.is_loaded = True
 
     def at(self, point: Point) -> Any:
         if self.is_hopeless:
             return GAVE_UP
-        if self.process is None:
-            self._start()
-        with suppress(OSError):  # a process that has died shows when its answer is read
-            self.pipe.send(point)
-        return self._answer(self.seconds)
+        if not self.is_loaded:
+            self._load()
+        try:
+            return self.worker.call(_call, point, seconds=self.seconds)
+        except Stopped as stopped:
+            self.is_loaded = False
+            if stopped.timed_out:
+                self.hangs += 1
+                return Fault(f"it hung: no answer in {self.seconds:g} s")
+            self.aborts += 1
+            return Fault(stopped.reason)
 
     def close(self) -> None:
-        if self.process is not None:
-            kill_group(self.process.pid)
-            self.process.kill()
-            self.process.join()
-            self.pipe.close()
-            self.process = None
+        self.worker.close()
 
 
 def load(target: str) -> Callable[..., Any]:

@@ -118,7 +118,7 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 
     columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn(), TimeElapsedColumn())
-    # No thread of its own, since the workers are forked while it is shown.
+    # It is drawn at each step, so it needs no thread of its own.
     options: dict[str, Any] = {"auto_refresh": False, "redirect_stdout": False}
     console = Console(stderr=True)
     with Progress(*columns, console=console, transient=console.is_terminal, **options) as bar:

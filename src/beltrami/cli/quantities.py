@@ -83,19 +83,13 @@ def derive(
             )
         print(text)
         return
-    from pebble import ProcessExpired, ProcessPool
+    from beltrami.runtime.workers import Stopped, Worker
 
-    from beltrami.processes import start_worker
-
-    with ProcessPool(max_workers=1, initializer=start_worker) as pool:
-        job = pool.schedule(
-            closed_forms.derive_from_file, [name, model, arguments or [], to], timeout=timeout
-        )
-        try:
-            with working("Deriving"):
-                text = job.result()
-            print(text)
-        except (TimeoutError, ProcessExpired) as error:
-            raise BeltramiError(f"{model}: the derivation was stopped: {error}") from None
-        finally:
-            pool.stop()
+    try:
+        with working("Deriving"), Worker() as worker:
+            text = worker.call(
+                closed_forms.derive_from_file, name, model, arguments or [], to, seconds=timeout
+            )
+    except Stopped as stopped:
+        raise BeltramiError(f"{model}: the derivation was stopped: {stopped.reason}") from None
+    print(text)

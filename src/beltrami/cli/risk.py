@@ -98,7 +98,7 @@ def risk(
     """Simulate the risk of predictive spectra, and N² times its differences."""
     from beltrami import numeric
     from beltrami.numeric.ar.prediction.risk import Interrupted
-    from beltrami.processes import worker_pool
+    from beltrami.runtime.workers import worker_pool
 
     xi, folder = _roots(roots or [], grid), checkpoint or SCRATCH
     first, *others = (
