@@ -1,15 +1,19 @@
 """Compiling a kernel, and running it over broadcast batches of points."""
 
+import hashlib
 import math
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
 import numba
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from beltrami import errors
 from beltrami.errors import BeltramiError
 
 Array = NDArray[Any]
@@ -37,12 +41,23 @@ def inlined(function: F) -> F:
     return compiled(function, forceinline=True, _nrt=False)
 
 
+@cache
+def _source_hash() -> str:
+    """A hash of all the source that can be compiled into a kernel."""
+    numeric = Path(__file__).parent.parent
+    files = [file for name in ("ar", "machine", "spd") for file in (numeric / name).rglob("*.py")]
+    files = [*sorted(files), Path(errors.__file__)]  # its limits become constants of kernels
+    return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()
+
+
 def kernel(function: F) -> F:
     """Compile on first use a function that Python calls, and cache it on disk."""
     dispatcher = numba.njit(error_model="numpy", nogil=True, no_cfunc_wrapper=True)(function)
     # Numba tries the package's folder, then the user's cache. With neither, it compiles each time.
     with suppress(RuntimeError):
         dispatcher.enable_caching()
+        # Numba's own stamp is of the kernel's file alone, and misses a change in a helper's.
+        dispatcher._cache._cache_file._source_stamp = _source_hash()
     return cast(F, dispatcher)
 
 
