@@ -10,6 +10,8 @@ import sys
 import time
 from pathlib import Path
 
+import flint
+import mpmath
 import numpy as np
 import pytest
 from beltrami.proofs import CATALOGUE, assert_conforms, validate, validate_table, vectors
@@ -81,6 +83,19 @@ def test_verdicts_and_claimed_precision():
     assert validate("conical_p", rough, precision=8, **FEW).verdict == "right"
     assert validate("conical_p", lambda t, x: t, **FEW).verdict == "wrong"
     assert validate("conical_p", lambda *x: np.float32(conical(*x)), precision="float32", points=10)
+
+
+def test_a_function_runs_at_the_precision_that_its_caller_has_set():
+    def with_mpmath(s):
+        return complex(mpmath.mpf(10) ** 9 - mpmath.mpc(s[0]) ** 2 - 10**9)
+
+    def with_flint(s):
+        return complex(flint.acb(10**9) - flint.acb(complex(s[0])) ** 2 - 10**9)
+
+    for function, context in [(with_mpmath, mpmath), (with_flint, flint.ctx)]:
+        assert not validate("helgason_eigenvalue", function, size=1, search=False, **FEW)
+        with context.workprec(200):
+            assert validate("helgason_eigenvalue", function, size=1, search=False, **FEW)
 
 
 def test_without_ordinary_inputs_the_summary_speaks_of_the_regimes_only():

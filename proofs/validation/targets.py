@@ -25,6 +25,7 @@ if TYPE_CHECKING:  # the worker imports this module, and should not wait for the
 
 # After this many hangs, or aborts, the points that are left are not waited for.
 MAX_HANGS, MAX_ABORTS = 3, 200
+DEFAULT_BITS = 53
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,27 @@ GAVE_UP = Fault("not run, after too many hangs or aborts")
 _loaded = SimpleNamespace()
 
 
+def _precisions() -> tuple[dict[str, int], bool]:
+    """The bits that the caller has set for multiprecision, and whether JAX is set to doubles.
+
+    A fresh interpreter knows neither, and a function would be blamed for the digits it then lost.
+    """
+    bits = {
+        context: pkgutil.resolve_name(context).prec
+        for context in ("mpmath:mp", "flint:ctx")
+        if context.partition(":")[0] in sys.modules
+    }
+    doubles = "jax" in sys.modules and sys.modules["jax"].config.jax_enable_x64
+    return {context: n for context, n in bits.items() if n != DEFAULT_BITS}, doubles
+
+
+def _adopt(bits: dict[str, int], jax_doubles: bool) -> None:
+    for context, n in bits.items():
+        pkgutil.resolve_name(context).prec = n
+    if jax_doubles:
+        os.environ["JAX_ENABLE_X64"] = "1"
+
+
 def _install(function: Callable[..., Any] | str) -> None:
     """It is sent only once, so that it keeps what it has compiled or cached."""
     warnings.simplefilter("ignore")
@@ -91,8 +113,10 @@ class Function(Target):
         self.function, self.worker, self.is_loaded = function, Worker(), False
 
     def _load(self) -> None:
+        seconds = max(self.seconds, START_SECONDS)
         try:
-            self.worker.call(_install, self.function, seconds=max(self.seconds, START_SECONDS))
+            self.worker.call(_adopt, *_precisions(), seconds=seconds)
+            self.worker.call(_install, self.function, seconds=seconds)
         except Stopped as stopped:
             raise BeltramiError(f"cannot load it: {stopped.reason}") from None
         self.is_loaded = True
