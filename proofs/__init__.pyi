@@ -1,8 +1,8 @@
 from .catalogue import CATALOGUE as CATALOGUE
 from .checking import check as check
-from .claim import Verdict as Verdict
+from .claims.claim import Verdict as Verdict
+from .claims.runner import Result as Result
 from .closed_forms import derive as derive
-from .runner import Result as Result
 from .validation.result import Validation as Validation
 from .validation.table import validate_table as validate_table
 from .validation.validate import assert_conforms as assert_conforms

@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from beltrami.proofs import ledger
-from beltrami.proofs.claim import Claim
-from beltrami.proofs.runner import LEDGER_SECONDS, Result, run
+from beltrami.proofs.claims.claim import Claim
+from beltrami.proofs.claims.runner import LEDGER_SECONDS, Result, run
 
-from beltrami.errors import BeltramiError, refusal
+from beltrami.errors import BeltramiError, located, refusal
+from beltrami.runtime.workers import Stopped, borrowed
 
-USER_SECONDS = 60.0
+USER_SECONDS, READING_SECONDS = 60.0, 10.0
 
 
 def check(
@@ -46,13 +47,7 @@ def check(
     own: dict[str, Claim] = {}
     limit = seconds or (USER_SECONDS if files or statements else LEDGER_SECONDS)
     if files or statements:
-        from beltrami.proofs import files as reader
-
-        for path in files:
-            own |= reader.read(path, limit, prefix=f"{path}:" * (len(files) > 1)).claims
-        for n, statement in enumerate(statements, 1):
-            name = f"claim-{n}"
-            own[name] = reader.claim(name, statement, where or {}, assume, model, limit, name)
+        own = _read(files, statements, where or {}, assume, model, limit)
     elif where or assume or model:
         raise BeltramiError("where, assume and model go with a statement, such as 'x^2 >= 0'")
     names = [*own, *(ledger.select(patterns) if patterns or not targets else ())]
@@ -60,6 +55,24 @@ def check(
         raise BeltramiError(f"{files[0]}: there is no [[claim]] to check")
     claims: Any = ChainMap(own, ledger.claims())  # type: ignore[arg-type]
     return run(claims, names, deep=deep, seconds=limit, progress=progress)
+
+
+def _read(
+    paths: list[Path], statements: list[Any], where: Any, assume: Any, model: Any, seconds: float
+) -> dict[str, Claim]:
+    """In a worker, since the ends of a domain are formulas that may take any time."""
+    from beltrami.proofs.claims import files
+    from beltrami.symbolic.reading import through_the_door
+
+    with located("claim-1"):  # pickling would let SymPy rewrite its own objects
+        given = through_the_door([statements, where, assume])
+    try:
+        with borrowed() as worker:
+            return worker.call(
+                files.read_all, paths, *given, model, seconds, seconds=max(seconds, READING_SECONDS)
+            )
+    except Stopped as stop:
+        raise BeltramiError(f"the claims could not be read: {stop.reason}") from None
 
 
 def _is_file(target: Any) -> bool:

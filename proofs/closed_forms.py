@@ -104,7 +104,7 @@ def derive(
 
 def derive_from_file(name: str, path: Path, arguments: list[str], to: str) -> str:
     """A quantity of the model in a file, in a format."""
-    from beltrami.proofs.files import read
+    from beltrami.proofs.claims.files import read
 
     require_known("format", to.lower(), FORMATS)
     model = read(path, 0).model

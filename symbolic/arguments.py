@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import sympy as sp
-from beltrami.symbolic.notation import replaced
 from sympy import Expr
 
 from beltrami import errors
@@ -22,8 +21,17 @@ def exact(name: str, value: Any, index: Sequence[int] = ()) -> Expr:
         raise errors.refusal(name, errors.FINITE, index, value)
     if e.has(sp.Limit):  # SymPy's limits hold only for most values of their parameters
         raise errors.refusal(name, "must have no limit in it", index, value)
-    floats = {x: sp.Rational(x) for x in e.atoms(sp.Float)}
-    return replaced(e, floats) if floats else e
+    return _with_rationals(e) if e.has(sp.Float) else e
+
+
+def _with_rationals(e: Expr) -> Expr:
+    if e.is_Float:
+        return sp.Rational(e)
+    if not e.has(sp.Float):
+        return e
+    parts = list(map(_with_rationals, e.args))
+    # SymPy must not get a second chance to rewrite a function.
+    return e.func(*parts, evaluate=False) if e.is_Function else e.func(*parts)
 
 
 def tidy(z: Expr) -> Expr:

@@ -1,17 +1,20 @@
 """Wirtinger derivatives and means over the circle, for ordinary SymPy expressions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import sympy as sp
 from beltrami.symbolic.arguments import exact
-from beltrami.symbolic.domain import Where
-from beltrami.symbolic.notation import Mean, is_variable, omega, replaced
-from beltrami.symbolic.unfold import derivative
+from beltrami.symbolic.language import tree
+from beltrami.symbolic.language.door import from_sympy, to_sympy
+from beltrami.symbolic.language.notation import Inert
+from beltrami.symbolic.points.derivatives import Swapped, chained
+from beltrami.symbolic.points.landmarks import kinks
+from beltrami.symbolic.points.unfold import Unfolder
 from beltrami.symbolic.zero import closed_form
 from sympy import Expr
 
-from beltrami.errors import BeltramiError
+from beltrami.errors import BeltramiError, UnsupportedError
 
 
 def wirtinger(f: Any, z: Expr) -> Expr:
@@ -23,13 +26,23 @@ def wirtinger(f: Any, z: Expr) -> Expr:
     >>> wirtinger(sp.Abs(z), z), wirtinger(sp.im(z), sp.conjugate(z))
     (conjugate(z)/(2*Abs(z)), I/2)
     """
-    if not is_variable(z):
+    if not isinstance(z.args[0] if isinstance(z, sp.conjugate) else z, sp.Symbol | sp.Indexed):
         raise BeltramiError(f"z = {z} must be a symbol or the conjugate of one")
-    return derivative(exact("f", f), z)
+    slope = chained(Unfolder()(tree.Derivative(from_sympy(exact("f", f)), from_sympy(z))))
+    return to_sympy(_inside(slope))
+
+
+def _inside(e: tree.Node) -> tree.Node:
+    """With each derivative of an integral or series taken inside it, unless that has a kink."""
+    if isinstance(e, Swapped):
+        if kinks(e.original.body, e.original.variable):
+            raise UnsupportedError("a derivative cannot be taken inside an integral with a kink")
+        e = e.inside
+    return e.map(_inside)
 
 
 def circle_mean(
-    f: Any, angle: Expr, where: Where | None = None, assume: Sequence[Expr] = ()
+    f: Any, angle: Expr, where: Mapping[Any, Any] | None = None, assume: Sequence[Expr] = ()
 ) -> Expr:
     """(1/2π) ∫ f d(angle) over one period, exactly, for f rational in exp(i·angle).
 
@@ -43,7 +56,9 @@ def circle_mean(
     """
     if not isinstance(angle, sp.Symbol):
         raise BeltramiError(f"angle = {angle} must be a symbol")
-    integrand = exact("f", f)
-    if angle != omega and integrand.has(omega):
+    integrand, x = from_sympy(exact("f", f)), from_sympy(angle)
+    if x is not tree.OMEGA and tree.OMEGA in integrand.free:
         raise BeltramiError("omega is kept for the angle, so give that variable another name")
-    return closed_form(Mean(replaced(integrand, {angle: omega})), where, assume)
+    return closed_form(
+        Inert(tree.Mean(tree.substituted(integrand, {x: tree.OMEGA}))), where, assume
+    )

@@ -1,52 +1,40 @@
-"""The zero test, and the search for witnesses."""
+"""The zero test and closed forms, for SymPy expressions."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any, Literal
 
 import sympy as sp
+from beltrami.proofs.claims.claim import BadClaimError, Claim, Verdict
+from beltrami.proofs.claims.decide import Decider
+from beltrami.proofs.claims.plans import Plan
 from beltrami.symbolic.arguments import exact
-from beltrami.symbolic.balls import Balls, show
-from beltrami.symbolic.domain import Point, Where
-from beltrami.symbolic.setting import Setting, truth
+from beltrami.symbolic.exact.setting import Setting
+from beltrami.symbolic.language import tree
+from beltrami.symbolic.language.door import from_sympy, to_sympy
+from beltrami.symbolic.language.tree import Node, Relation
+from beltrami.symbolic.points.domains import Where
+from beltrami.symbolic.reading import require_fitting
 from flint import acb
 from sympy import Expr
 
-from beltrami.errors import UnsupportedError
-from beltrami.runtime.precision import working_precision
+from beltrami.errors import BeltramiError
 
 
 @dataclass(frozen=True)
 class Witness:
-    """An exact point at which a relation fails, and enclosures of its two sides there."""
+    """An exact point at which an expression is not zero, with its value there in `left`.
 
-    point: Point
+    `shown` has the same as text. The value is an enclosure if it is `certified`.
+    """
+
+    point: dict[Expr, Expr]
     left: acb
     right: acb
-    sign: str = "=="
-
-    @property
-    def shown(self) -> dict[str, Any]:
-        """As text, with enough digits to tell the sides apart."""
-        with working_precision(2000):
-            sizes = (12, 24, 48, 96, 192, 384)
-            digits = next((n for n in sizes if show(self.left, n) != show(self.right, n)), 12)
-            sides = {"left": show(self.left, digits), "right": show(self.right, digits)}
-        return {"at": {str(x): str(value) for x, value in self.point.items()}, **sides}
-
-
-def find_witness(relation: Expr, points: Iterable[Point], bits: int = 256) -> Witness | None:
-    """The first point at which ball arithmetic shows that the relation is defined and fails."""
-    with working_precision(bits):
-        for point in points:
-            left, right = map(Balls.at(point), relation.args)
-            if truth(relation, left, right) is False:
-                return Witness(point, left, right, relation.rel_op)
-    return None
+    shown: dict[str, Any]
+    certified: bool
 
 
 @dataclass(frozen=True)
@@ -62,12 +50,24 @@ class Decision:
         raise TypeError("a decision has three answers: compare its .answer")
 
 
-def zero_test(expression: Any, where: Where | None = None, assume: Sequence[Expr] = ()) -> Decision:
+def _domain(where: Mapping[Any, Any] | None, assume: Sequence[Any]) -> tuple[Where, list[Any]]:
+    domains = {from_sympy(x): domain for x, domain in (where or {}).items()}
+    for x, domain in domains.items():
+        require_fitting(x, domain)
+    assume = [r for r in assume if r is not sp.true]  # SymPy decides x**2 >= 0 at once
+    if not all(isinstance(r, sp.Rel | Relation) for r in assume):
+        raise BeltramiError("an assumption must be an inequality that can hold")
+    return domains, list(map(from_sympy, assume))
+
+
+def zero_test(
+    expression: Any, where: Mapping[Any, Any] | None = None, assume: Sequence[Any] = ()
+) -> Decision:
     """Decide whether an expression is zero on a domain, wherever it is defined.
 
-    "zero" is an exact result in a polynomial ring, "nonzero" comes with a point at which ball
-    arithmetic excludes 0, and anything else is "unknown". Symbols are complex unless `where` or
-    their own assumptions say otherwise.
+    "zero" is an exact result in a polynomial ring, "nonzero" comes with a point at which it is not
+    0, and anything else is "unknown". Symbols are complex unless `where` or their own assumptions
+    say otherwise.
 
     >>> a, b = sp.symbols("a b")
     >>> decision = zero_test((a**2 - b**2) / (a - b) - a - b)
@@ -76,39 +76,35 @@ def zero_test(expression: Any, where: Where | None = None, assume: Sequence[Expr
     >>> zero_test(sp.Abs(a) ** 2 - a**2).witness.shown
     {'at': {'a': 'I'}, 'left': '2', 'right': '0'}
     """
-    return decide(exact("expression", expression), Setting(where, assume))
+    return decision(from_sympy(exact("expression", expression)), *_domain(where, assume), Plan())
 
 
-def _witness(e: Expr, setting: Setting, count: int) -> Witness | None:
-    explicit = setting.explicit(e, integrate=True)
-    relation = sp.Eq(explicit, 0, evaluate=False)
-    return find_witness(relation, islice(setting.points(explicit), count))
-
-
-def decide(e: Expr, setting: Setting) -> Decision:
-    reason = "it is not zero in the field of functions, but no point shows that it is not zero"
+def decision(e: Node, where: Where, assume: Sequence[Relation], plan: Plan) -> Decision:
+    decider = Decider(Claim("", "", (Relation("==", e, tree.ZERO),), plan, where, assume), plan)
     try:
-        if setting.vanishes(e):
-            setting.require_defined()
-            # Even an exact zero is put to a few points, by a route that shares little with it.
-            with suppress(UnsupportedError):
-                if witness := _witness(e, setting, 12):
-                    raise AssertionError(f"it was found to be zero, and yet: {witness.shown}")
-            return Decision("zero", conditions=tuple(setting.conditions()))
-    except (UnsupportedError, ZeroDivisionError) as error:
-        reason = str(error)
-    try:
-        witness = _witness(e, setting, 200)
-    except (UnsupportedError, ZeroDivisionError) as error:
+        outcome = decider.decide()
+    except BadClaimError as error:
         return Decision("unknown", reason=str(error))
-    return Decision("nonzero", witness) if witness else Decision("unknown", reason=reason)
+    if decider.is_exact and outcome.verdict in (Verdict.PROVED, Verdict.NUMERIC):
+        return Decision("zero", conditions=tuple(decider.argument.conditions()))
+    if (trial := decider.witness) and trial.left is not None:
+        point = {to_sympy(x): to_sympy(value) for x, value in trial.point.items()}
+        sides = acb(trial.left), acb(trial.right)
+        return Decision("nonzero", Witness(point, *sides, trial.shown, not trial.estimates))
+    if outcome.verdict == Verdict.NUMERIC:
+        return Decision(
+            "unknown", reason=f"it is not shown to be zero, but is so {outcome.evidence}"
+        )
+    return Decision("unknown", reason=outcome.evidence)
 
 
-def closed_form(expression: Any, where: Where | None = None, assume: Sequence[Expr] = ()) -> Expr:
+def closed_form(
+    expression: Any, where: Mapping[Any, Any] | None = None, assume: Sequence[Any] = ()
+) -> Expr:
     """An equal expression, with all notation carried out, as one factored quotient if short.
 
     >>> z = sp.Symbol("z")
     >>> closed_form(1 / (1 - z) - 1)
     z/(1 - z)
     """
-    return Setting(where, assume).closed_form(exact("expression", expression))
+    return Setting(*_domain(where, assume)).closed_form(exact("expression", expression))

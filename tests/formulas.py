@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from beltrami.symbolic.definition import by_name, read_where
-from beltrami.symbolic.parse import Parser
+from beltrami.symbolic.language.parser import Parser
+from beltrami.symbolic.models.definition import by_name, read_where
 
 WHERE = read_where(
     {"a": "disc(1)", "b": "disc(1)", "c": "disc(11/10)", "d": "disc(1/2)", "z": "complex"}

@@ -8,7 +8,7 @@ import pytest
 import sympy as sp
 from beltrami.proofs import check
 from beltrami.symbolic import Disc, Model
-from beltrami.symbolic.parse import Parser
+from beltrami.symbolic.language.parser import Parser
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -197,7 +197,7 @@ formulas = st.recursive(
 def test_the_parser_reads_arithmetic_as_python_does(text):
     import cmath
 
-    from beltrami.symbolic.balls import Balls
+    from beltrami.symbolic.points.balls import Balls
 
     # Off the negative axis, where the sign of a zero would pick the branch.
     names = {

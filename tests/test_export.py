@@ -11,10 +11,10 @@ import numpy as np
 import pytest
 import sympy as sp
 from beltrami.proofs import CATALOGUE, derive, validate
-from beltrami.proofs.files import read
+from beltrami.proofs.claims.files import read
 from beltrami.symbolic import Model, closed_form, export
-from beltrami.symbolic.balls import Balls
-from beltrami.symbolic.parse import Parser
+from beltrami.symbolic.language.parser import Parser
+from beltrami.symbolic.points.balls import Balls
 
 from beltrami import BeltramiError
 

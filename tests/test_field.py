@@ -10,10 +10,10 @@ from unittest.mock import patch
 
 import pytest
 import sympy as sp
-from beltrami.symbolic.balls import Balls
-from beltrami.symbolic.sanity import estimates
-from beltrami.symbolic.setting import Setting
-from beltrami.symbolic.unfold import unfold
+from beltrami.symbolic.exact.setting import Setting
+from beltrami.symbolic.models.sanity import estimates
+from beltrami.symbolic.points.balls import Balls
+from beltrami.symbolic.points.unfold import unfold
 from formulas import WHERE, lines, read
 
 from beltrami.errors import UnsupportedError
@@ -125,7 +125,7 @@ def test_value(text):
 
 
 def test_no_value_relies_on_factors_being_irreducible():
-    with patch("beltrami.symbolic.algebra.factored.FACTOR_LIMIT", 1):
+    with patch("beltrami.symbolic.exact.factored.FACTOR_LIMIT", 1):
         for text in lines(FUNCTIONS):
             assert_value(text)
 

@@ -5,14 +5,15 @@ from dataclasses import replace
 import pytest
 import sympy as sp
 from beltrami.proofs import ledger, lemmas
-from beltrami.proofs.kernel import Fact, Kernel, RejectedError
+from beltrami.proofs.claims.plans import Algebra
 from beltrami.proofs.ledger.writing import Chapter, eq
-from beltrami.proofs.lemmas import Step, rewrite
-from beltrami.proofs.methods.algebra import Algebra, Proof
+from beltrami.proofs.provers.kernel import Fact, Kernel, RejectedError
+from beltrami.proofs.provers.lemmas import Step, rewrite
+from beltrami.proofs.provers.proof import Proof
 from beltrami.symbolic import Disc
-from beltrami.symbolic.algebra.interpreter import Interpreter
-from beltrami.symbolic.algebra.vanishing import vanishes
-from beltrami.symbolic.notation import D, Det, When, define
+from beltrami.symbolic.exact.interpreter import Interpreter
+from beltrami.symbolic.exact.vanishing import vanishes
+from beltrami.symbolic.language.notation import D, Det, When, define
 from hypothesis import given
 from hypothesis import strategies as st
 from sympy import Lambda, Product, Sum

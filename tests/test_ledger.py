@@ -4,8 +4,8 @@ from graphlib import TopologicalSorter
 
 import pytest
 from beltrami.proofs import Result, check, ledger
-from beltrami.proofs.methods.unchecked import Cited, Definition
-from beltrami.proofs.runner import examine
+from beltrami.proofs.claims.runner import examine
+from beltrami.proofs.claims.unchecked import Cited, Definition
 
 CLAIMS = dict(ledger.claims())
 

@@ -4,12 +4,22 @@ from itertools import product
 
 import pytest
 import sympy as sp
-from beltrami.proofs import lemmas
-from beltrami.proofs.kernel import HOLE, Fact, Kernel, RejectedError
+from beltrami.proofs.provers import lemmas
+from beltrami.proofs.provers.kernel import HOLE, Fact, Kernel, RejectedError
 from beltrami.symbolic import Disc, Reals
-from beltrami.symbolic.algebra.interpreter import Interpreter
-from beltrami.symbolic.algebra.vanishing import vanishes
-from beltrami.symbolic.notation import Along, D, Det, Held, Mean, When, arbitrary, define, omega
+from beltrami.symbolic.exact.interpreter import Interpreter
+from beltrami.symbolic.exact.vanishing import vanishes
+from beltrami.symbolic.language.notation import (
+    Along,
+    D,
+    Det,
+    Held,
+    Mean,
+    When,
+    arbitrary,
+    define,
+    omega,
+)
 from sympy import Abs, I, Lambda, Product, Sum, conjugate, exp, log
 
 n, i, j, k, l = sp.symbols("n i j k l", integer=True, positive=True)

@@ -203,7 +203,7 @@ def test_what_has_no_closed_form_is_said_and_is_available_numerically():
 
 
 def test_a_wrong_derivation_is_caught_by_quadrature(monkeypatch):
-    from beltrami.symbolic.algebra.circle import Circle
+    from beltrami.symbolic.exact.circle import Circle
 
     right = Circle.mean
     monkeypatch.setattr(Circle, "mean", lambda self, f: self.field.conjugate(right(self, f)))

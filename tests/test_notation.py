@@ -3,7 +3,8 @@
 import pytest
 import sympy as sp
 from beltrami.symbolic import Reals
-from beltrami.symbolic.notation import (
+from beltrami.symbolic.exact.setting import Setting
+from beltrami.symbolic.language.notation import (
     Along,
     At,
     D,
@@ -13,12 +14,11 @@ from beltrami.symbolic.notation import (
     Pick,
     When,
     arbitrary,
+    computed,
     define,
     omega,
     replaced,
 )
-from beltrami.symbolic.quadrature import computed
-from beltrami.symbolic.setting import Setting
 from formulas import NAMES, WHERE
 
 from beltrami.errors import UnsupportedError

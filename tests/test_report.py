@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from beltrami.proofs import Result, Verdict, ledger
-from beltrami.proofs.claim import Outcome
+from beltrami.proofs.claims.claim import Outcome
 from beltrami.proofs.report import mathml, page
 
 from beltrami import proofs

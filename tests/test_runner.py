@@ -6,12 +6,11 @@ from dataclasses import dataclass
 
 import sympy as sp
 from beltrami.proofs import Verdict
-from beltrami.proofs.claim import Outcome, Twin
+from beltrami.proofs.claims.claim import Outcome, Twin
+from beltrami.proofs.claims.plans import Algebra, Numeric
+from beltrami.proofs.claims.runner import run
+from beltrami.proofs.claims.unchecked import Cited
 from beltrami.proofs.ledger.writing import Chapter, eq
-from beltrami.proofs.methods.algebra import Algebra
-from beltrami.proofs.methods.numeric import Numeric
-from beltrami.proofs.methods.unchecked import Cited
-from beltrami.proofs.runner import run
 
 x, n, k = sp.Symbol("x", real=True), *sp.symbols("n k", integer=True, positive=True)
 TRUE = eq((x + 1) ** 2, x**2 + Twin(2, 3) * x + 1)

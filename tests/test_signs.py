@@ -1,8 +1,8 @@
 """What the field certifies as positive or not zero, from domains and assumptions."""
 
 import pytest
-from beltrami.symbolic.parse import Parser
-from beltrami.symbolic.setting import Setting
+from beltrami.symbolic.exact.setting import Setting
+from beltrami.symbolic.language.parser import Parser
 from formulas import NAMES, WHERE, lines, read
 
 SIGNS = {

@@ -6,8 +6,8 @@ from itertools import islice
 import sympy as sp
 from beltrami.proofs.methods.precise import Precise
 from beltrami.symbolic import Disc, Integers, Reals
-from beltrami.symbolic.balls import Balls
-from beltrami.symbolic.setting import Setting
+from beltrami.symbolic.exact.setting import Setting
+from beltrami.symbolic.points.balls import Balls
 from beltrami.symbolic.zero import find_witness
 from hypothesis import given, settings
 from hypothesis import strategies as st

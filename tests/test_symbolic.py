@@ -7,10 +7,10 @@ import mpmath
 import pytest
 import sympy as sp
 from beltrami.symbolic import Disc, Integers, Reals, circle_mean, closed_form, wirtinger, zero_test
-from beltrami.symbolic.algebra.interpreter import Interpreter
-from beltrami.symbolic.algebra.vanishing import vanishes
-from beltrami.symbolic.notation import D
-from beltrami.symbolic.setting import Setting
+from beltrami.symbolic.exact.interpreter import Interpreter
+from beltrami.symbolic.exact.setting import Setting
+from beltrami.symbolic.exact.vanishing import vanishes
+from beltrami.symbolic.language.notation import D
 from beltrami.symbolic.zero import find_witness
 from hypothesis import given
 from hypothesis import strategies as st

@@ -5,16 +5,16 @@ from dataclasses import replace
 import pytest
 import sympy as sp
 from beltrami.proofs import Verdict, check, files
-from beltrami.proofs.claim import BadClaimError, Outcome, Twin
-from beltrami.proofs.kernel import RejectedError
+from beltrami.proofs.claims.claim import BadClaimError, Outcome, Twin
+from beltrami.proofs.claims.plans import Algebra, Numeric
+from beltrami.proofs.claims.runner import Result, examine, weakened
 from beltrami.proofs.ledger.writing import Chapter, eq, le, lt
-from beltrami.proofs.lemmas import rewrite
 from beltrami.proofs.methods import decide
-from beltrami.proofs.methods.algebra import Algebra, Proof
-from beltrami.proofs.methods.numeric import Numeric
-from beltrami.proofs.runner import Result, examine, weakened
+from beltrami.proofs.provers.kernel import RejectedError
+from beltrami.proofs.provers.lemmas import rewrite
+from beltrami.proofs.provers.proof import Proof
 from beltrami.symbolic import Disc, Model, Reals
-from beltrami.symbolic.quadrature import computed
+from beltrami.symbolic.language.notation import computed
 from formulas import WHERE
 from sympy import Sum
 

@@ -3,9 +3,9 @@
 import pytest
 import sympy as sp
 from beltrami.symbolic import Disc, Integers, Reals, zero_test
-from beltrami.symbolic.algebra.vanishing import vanishes
-from beltrami.symbolic.balls import Balls
-from beltrami.symbolic.setting import Setting, truth
+from beltrami.symbolic.exact.setting import Setting, truth
+from beltrami.symbolic.exact.vanishing import vanishes
+from beltrami.symbolic.points.balls import Balls
 from flint import acb, arb
 from sympy import Abs, Add, I, log, sqrt
 

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
-from functools import cache
 from importlib import import_module
 
-from beltrami.proofs.claim import Claim
+from beltrami.proofs.claims.claim import Claim
 
 from beltrami.errors import require_known
 
@@ -19,11 +18,13 @@ CHAPTERS = (
     *("wishart.upper_bound", "wishart.lower_bound", "wishart.estimator", "wishart.simulation"),
     "layers",
 )
+_LOADED: dict[str, dict[str, Claim]] = {}
 
 
-@cache
 def _chapter(name: str) -> dict[str, Claim]:
-    return {claim.id: claim for claim in import_module(f"{__name__}.{name}").chapter.claims}
+    if name not in _LOADED:
+        _LOADED[name] = {c.id: c for c in import_module(f"{__name__}.{name}").chapter.claims}
+    return _LOADED[name]
 
 
 class _Ledger(Mapping[str, Claim]):
@@ -44,6 +45,11 @@ class _Ledger(Mapping[str, Claim]):
 def claims() -> Mapping[str, Claim]:
     """All claims by id. A chapter is loaded when it is first needed."""
     return _Ledger()
+
+
+def owns(claim: Claim) -> bool:
+    """Whether it is this very claim of the ledger."""
+    return any(chapter.get(claim.id) is claim for chapter in _LOADED.values())
 
 
 def select(patterns: Sequence[str]) -> list[str]:

@@ -2,9 +2,8 @@
 
 import sympy as sp
 from beltrami.proofs.catalogue import CATALOGUE
-from beltrami.proofs.claim import Twin
-from beltrami.proofs.ledger.writing import Chapter, le
-from beltrami.proofs.methods.agreement import Agreement, allowed, reference, value
+from beltrami.proofs.ledger.writing import Chapter, Twin, le
+from beltrami.proofs.witnesses.agreement import Agreement, allowed, reference, value
 
 chapter = Chapter(None, {}, {})
 

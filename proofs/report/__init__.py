@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 from xml.etree.ElementTree import tostring
 
-from beltrami.proofs.claim import Verdict
+from beltrami.proofs.claims.claim import Verdict
 from beltrami.proofs.report.graph import layout
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from latex2mathml.converter import convert_to_element

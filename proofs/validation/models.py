@@ -7,12 +7,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import sympy as sp
 from beltrami.proofs.catalogue.quantity import ORDINARY, Argument, Point, Quantity, Sampler
-from beltrami.proofs.files import read
+from beltrami.proofs.claims.files import read
 from beltrami.symbolic.arguments import exact
-from beltrami.symbolic.balls import Balls
-from beltrami.symbolic.model import Model
+from beltrami.symbolic.language.door import from_sympy
+from beltrami.symbolic.models.model import Model
+from beltrami.symbolic.points.balls import Balls
+from beltrami.symbolic.points.domains import parts_of
+from beltrami.symbolic.points.values import NAN, NoValueError
 
 from beltrami.errors import BeltramiError
 from beltrami.runtime.precision import working_precision
@@ -33,15 +35,22 @@ class ModelQuantity(Quantity):
 
     def expected(self, point: Point) -> Any:
         given = {x: exact(str(x), z) for x, z in zip(self.model.parameters, point, strict=True)}
-        at = self.model.definition.point(given, self.model.setting)
+        at = self.model.definition.point(given)
         for bits in (256, 4096):
             with working_precision(bits):
-                balls = list(map(Balls.at(at), self.formula.flat))
+                balls = self._balls(at)
                 close = (b.rel_accuracy_bits() > 70 or abs(b) < 1e-60 for b in balls)
                 if all(b.is_finite() for b in balls) and all(close):
                     values = [0 if 0 in b else complex(b) for b in balls]
                     return np.array(values, complex).reshape(self.formula.shape)
         raise BeltramiError("the closed form is undefined at this point")
+
+    def _balls(self, point: Any) -> list[Any]:
+        balls = Balls(point)
+        try:
+            return [balls.ball(from_sympy(entry)) for entry in self.formula.flat]
+        except NoValueError:
+            return [NAN]
 
     @property
     def fast(self) -> Callable[..., Any]:
@@ -61,13 +70,14 @@ def model_quantity(name: str, source: Model | str | Path) -> Quantity:
     formula = np.array(closed.tolist() if hasattr(closed, "shape") else closed, object)
 
     def regime(edges: int) -> Sampler:
-        drawn = model.setting.points(*model.parameters, simple=0, edges=edges)
+        drawn = model.definition.space.random(edges)
         pool = list(islice(drawn, POOL))
 
         def sample(rng: np.random.Generator) -> Point:
             point = pool[rng.integers(len(pool))]
+            values = (complex(*map(float, parts_of(point[x]))) for x in model.definition.where)
             return tuple(
-                (float if x.is_real else complex)(sp.N(point[x], 20)) for x in model.parameters
+                z.real if x.is_real else z for x, z in zip(model.parameters, values, strict=True)
             )
 
         return sample

@@ -1,9 +1,9 @@
 """AR(p) in its roots, for a symbolic order p. Only the spectrum and φ are written down."""
 
 import sympy as sp
-from beltrami.symbolic.domain import Disc
-from beltrami.symbolic.geometry import Kahler
-from beltrami.symbolic.notation import D, Mean, define, omega
+from beltrami.symbolic.language.notation import D, Mean, define, omega
+from beltrami.symbolic.models.geometry import Kahler
+from beltrami.symbolic.points.domains import Disc
 from sympy import I, Product, conjugate, exp, log, pi
 
 p = sp.Symbol("p", integer=True, positive=True)

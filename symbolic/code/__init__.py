@@ -4,12 +4,11 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import sympy as sp
-from beltrami.symbolic import printing
+from beltrami.symbolic.code import printing
 from beltrami.symbolic.code.languages import LANGUAGES
 from beltrami.symbolic.code.program import Input, Program
 from beltrami.symbolic.code.singularities import regular
 from beltrami.symbolic.code.writer import write
-from beltrami.symbolic.notation import unheld
 
 from beltrami.errors import require_known
 
@@ -60,4 +59,4 @@ def export(
         return Program(name, inputs, [], each(regular), comment, real)
 
     formula = sp.sympify(formula, strict=True)
-    return render(lambda: each(unheld), to, program)
+    return render(lambda: formula, to, program)

@@ -4,14 +4,14 @@ Adding 0i turns an imaginary part of −0 into +0, so that log(−x) takes its p
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-_CIRCULAR = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
-ELEMENTARY = ("exp", "log", "sqrt", *_CIRCULAR, *(f"a{name}" for name in _CIRCULAR))
+from beltrami.symbolic.functions import FUNCTIONS
 
 
-def _calls(pattern: str) -> dict[str, str]:
-    return {name: pattern.replace("NAME", name) for name in ELEMENTARY}
+def _calls(language: str) -> dict[str, str]:
+    """The functions of the table that a language has itself."""
+    return {name: f.spellings[language] for name, f in FUNCTIONS.items() if language in f.spellings}
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,6 @@ class Language:
     declare: str = ""
     preamble: str = ""
     helpers_last: bool = False
-    # Functions that it has itself, so that no helper is written for them.
-    special: Mapping[str, str] = field(default_factory=dict)
 
 
 def _python(prefix: str, **more: object) -> Language:
@@ -64,14 +62,7 @@ LANGUAGES = {
             "np.asarray({x}, complex)[..., {i}, {j}]",
         ),
         array="np.stack(np.broadcast_arrays({entries}), -1).reshape(*zero.shape, {shape})",
-        calls=_calls("np.NAME({} + 0j)")
-        | {name: f"np.arc{name[1:]}({{}} + 0j)" for name in ELEMENTARY if name.startswith("a")}
-        | {
-            "Abs": "np.abs({})",
-            "re": "np.real({})",
-            "im": "np.imag({})",
-            "conjugate": "np.conj({})",
-        }
+        calls=_calls("numpy")
         # A loop runs equally long for all points of an array.
         | {
             "whole": "np.floor(np.max(np.real({})))",
@@ -86,18 +77,9 @@ LANGUAGES = {
         entry=("mp.mpmathify({x})", "mp.mpmathify({x}[{i}])", "mp.matrix({x})[{i}, {j}]"),
         array="{nested}",
         fraction="mp.mpf({})/{}",
-        calls=_calls("mp.NAME({})")
-        | {"Abs": "abs({})", "re": "mp.re({})", "im": "mp.im({})", "conjugate": "mp.conj({})"}
-        | {"precision": "mp.mp.prec", "below": "({2} if mp.re({0}) < mp.re({1}) else {3})"},
-        special={
-            name: f"mp.{name}({{}})" for name in ("gamma", "loggamma", "factorial", "erf", "erfc")
-        }
-        | {
-            name: f"mp.{name}({{}}, {{}})"
-            for name in ("polygamma", "polylog", "besseli", "besselj", "besselk")
-        }
-        | {"zeta": "mp.zeta({}, {})", "hyper": "mp.hyper({}, {}, {})"}
-        | {"EulerGamma": "mp.euler", "Catalan": "mp.catalan"},
+        calls=_calls("mpmath")
+        | {"precision": "mp.mp.prec", "below": "({2} if mp.re({0}) < mp.re({1}) else {3})"}
+        | {"hyper": "mp.hyper({}, {}, {})", "EulerGamma": "mp.euler", "Catalan": "mp.catalan"},
     ),
     "c": Language(
         comment="// {}",
@@ -115,8 +97,7 @@ LANGUAGES = {
         power="cpow({} + 0.0*I, {})",
         whole_power="whole_power({}, {})",
         fraction="{}.0/{}.0",
-        calls=_calls("cNAME({} + 0.0*I)")
-        | {"Abs": "cabs({})", "re": "creal({})", "im": "cimag({})", "conjugate": "conj({})"}
+        calls=_calls("c")
         | {"whole": "floor(creal({}))", "below": "(creal({}) < creal({}) ? {} : {})"},
     ),
     "julia": Language(
@@ -130,8 +111,7 @@ LANGUAGES = {
         array="reshape([{columns}], {shape})",
         imaginary="im",
         power="({} + 0.0im)^{}",
-        calls=_calls("NAME({} + 0.0im)")
-        | {"Abs": "abs({})", "re": "real({})", "im": "imag({})", "conjugate": "conj({})"}
+        calls=_calls("julia")
         | {"whole": "floor(real({}))", "below": "(real({}) < real({}) ? {} : {})"},
     ),
     "r": Language(
@@ -145,10 +125,7 @@ LANGUAGES = {
         array="array(c({columns}), c({shape}))",
         imaginary="1i",
         power="({} + 0i)^{}",
-        calls=_calls("NAME({} + 0i)")
-        # R's own acosh may have a negative real part.
-        | {"acosh": "(2*log(sqrt(({0} + 1)/2 + 0i) + sqrt(({0} - 1)/2 + 0i)))"}
-        | {"Abs": "Mod({})", "re": "Re({})", "im": "Im({})", "conjugate": "Conj({})"}
+        calls=_calls("r")
         | {"whole": "floor(Re({}))", "below": "(if (Re({}) < Re({})) {} else {})"},
     ),
     "octave": Language(
@@ -162,8 +139,7 @@ LANGUAGES = {
         array="reshape([{columns}], [{shape}, 1])",
         imaginary="1i",
         helpers_last=True,
-        calls=_calls("NAME({})")
-        | {"Abs": "abs({})", "re": "real({})", "im": "imag({})", "conjugate": "conj({})"}
+        calls=_calls("octave")
         | {"whole": "floor(real({}))", "below": "merge(real({}) < real({}), {}, {})"},
     ),
 }

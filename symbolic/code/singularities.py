@@ -2,8 +2,7 @@
 
 import sympy as sp
 from beltrami.symbolic.code.special import SERIES, remainder
-from beltrami.symbolic.notation import unheld
-from beltrami.symbolic.setting import Setting
+from beltrami.symbolic.exact.setting import Setting
 from sympy import Expr
 
 MAX_ORDER = 8
@@ -32,7 +31,8 @@ def regular(e: Expr) -> Expr:
     >>> regular((sp.log(1 - a) + a) / a**2)
     -log_remainder_2(a)
     """
-    e = unheld(e)
+    if e.is_Piecewise:
+        return sp.Piecewise(*((regular(part), condition) for part, condition in e.args))
     functions = {
         f for f in e.atoms(sp.log, sp.exp, sp.polylog) if len(f.args) == 1 or f.args[0] == 2
     }
@@ -67,7 +67,7 @@ def regular(e: Expr) -> Expr:
 
     def quotient(x: Expr) -> Expr:
         setting = Setting()
-        return setting.field.meaning(setting.value(x).collected())
+        return setting.write(setting.value(x).collected())
 
     def vanishes_below(x: Expr, factor: Expr) -> bool:
         """Whether the denominator is 0 where the factor is, with each remainder at its value."""

@@ -8,6 +8,9 @@ from functools import cache
 
 import sympy as sp
 from beltrami.symbolic.code.program import Input, Loop, Program
+from beltrami.symbolic.functions import FUNCTIONS
+from beltrami.symbolic.language.door import to_sympy
+from beltrami.symbolic.language.parser import formula
 from sympy import Abs, Expr, Function, Rational, bernoulli, exp, factorial, log, pi, re, sin, sqrt
 
 from beltrami.errors import UnsupportedError
@@ -115,9 +118,12 @@ def _remainder(kind: str, order: int, any_precision: bool) -> Program:
 
 def lowered(e: Expr) -> Expr | None:
     """A special function in terms of the ones that `helper` writes, if it is one of them."""
-    if isinstance(e, sp.gamma | sp.factorial):
-        x = e.args[0] + isinstance(e, sp.factorial).real
-        return exp(Function("log_gamma")(x))
+    if isinstance(e, sp.Piecewise):
+        (first, test), *others = e.args
+        if isinstance(test, sp.Lt):
+            return below(*test.args, first, sp.Piecewise(*others))
+    if isinstance(e, sp.gamma):
+        return Function("gamma_function")(*e.args)
     if isinstance(e, sp.loggamma):
         return Function("log_gamma")(*e.args)
     if isinstance(e, sp.polygamma) and e.args[0].is_Integer and e.args[0] >= 0:
@@ -131,6 +137,10 @@ def lowered(e: Expr) -> Expr | None:
         and sp.expand(sum(e.ap)) == 1
     ):
         return Function("legendre_function")(-e.ap[0], sp.expand(1 - 2 * e.argument))
+    if (function := FUNCTIONS.get(type(e).__name__)) and function.definition:
+        definition = formula(function.name, function.definition)
+        slots = map(to_sympy, definition.variables)
+        return to_sympy(definition.body).xreplace(dict(zip(slots, e.args, strict=True)))
     return None
 
 
@@ -140,6 +150,10 @@ def helper(name: str, *, any_precision: bool) -> Program:
     kind, _, order = name.partition("_remainder_")
     if order:
         return _remainder(kind, int(order), any_precision)
+    if name == "gamma_function":
+        # Rounding must leave no imaginary part, which would pick the side of a later cut.
+        result = below(0, Abs(sp.im(z)), w, re(w))
+        return _program(name, [z], [(w, exp(Function("log_gamma")(z)))], result, "Gamma.")
     if name.startswith("log_gamma"):
         return _polygamma(int(name.removeprefix("log_gamma").removeprefix("_") or 0))
     if name in ("legendre_function", "dilogarithm"):

@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
-from beltrami.symbolic.algebra.functions import rewritten
-from beltrami.symbolic.code.languages import C_WHOLE_POWER, ELEMENTARY, LANGUAGES, Language
+from beltrami.symbolic.code.languages import C_WHOLE_POWER, LANGUAGES, Language
 from beltrami.symbolic.code.program import Input, Loop, Program
 from beltrami.symbolic.code.special import helper, lowered
-from beltrami.symbolic.printing import ascii_name
+from beltrami.symbolic.functions import FUNCTIONS
+from beltrami.symbolic.language.printers import ascii_name
 from sympy import Expr
 
 from beltrami.errors import UnsupportedError
@@ -28,9 +28,9 @@ RESERVED = frozenset(
     quote range real register repeat reshape restrict result short signed sizeof static step
     steps struct switch true typedef union unsigned until using void zero volatile Conj FALSE I
     Im Inf Int Mod NA NaN NULL Re TRUE gamma j0 j1 y0 y1 log_gamma dilogarithm legendre_function
-    whole_power
+    whole_power gamma_function
     """.split()  # noqa: SIM905
-).union(keyword.kwlist, ELEMENTARY)
+).union(keyword.kwlist, LANGUAGES["c"].calls)
 
 
 def identifier(name: str, taken: set[str]) -> str:
@@ -145,12 +145,14 @@ class _Function:
     def _lower(self, e: Expr) -> Expr:
         def is_foreign(f: Expr) -> bool:
             name = type(f).__name__
-            return f.is_Function and name not in {**self.language.calls, **self.language.special}
+            return (
+                f.is_Function or isinstance(f, sp.Max | sp.Min)
+            ) and name not in self.language.calls
 
         def simpler(f: Expr) -> Expr:
             if f.is_number:
                 return f
-            other = lowered(f) or rewritten(f)
+            other = lowered(f)
             return f if other is None else self._lower(other)
 
         return e.replace(is_foreign, simpler)
@@ -210,7 +212,7 @@ class _Function:
             return "/".join([above, *(self._print(f.base**-f.exp, ATOM) for f in under)]), PRODUCT
         if e.is_Pow:
             return self._power(*e.args)
-        if pattern := language.special.get(name) or language.calls.get(name):
+        if pattern := language.calls.get(name):
             return pattern.format(*self._arguments(e)), ATOM
         if e.is_number and e.is_real:
             return repr(float(e)), SUM
@@ -222,14 +224,15 @@ class _Function:
         return f"{name}({', '.join(map(self._print, e.args))})", ATOM
 
     def _arguments(self, f: Expr) -> list[str]:
-        if isinstance(f, sp.zeta) and len(f.args) == 1:
-            return [self._print(f.args[0]), "1"]
+        function = FUNCTIONS.get(type(f).__name__)
+        if function and len(f.args) < len(function.arguments):
+            return [*map(self._print, f.args), str(function.default)]
         if isinstance(f, sp.polygamma) and not (f.args[0].is_integer and f.args[0].is_nonnegative):
             raise UnsupportedError("polygamma can be written for whole orders only")
-        on_real_axis = isinstance(f, sp.asin | sp.acos | sp.atanh)
-        on_imaginary_axis = isinstance(f, sp.atan | sp.asinh) and not f.args[0].is_real
-        if (on_real_axis or on_imaginary_axis) and self.language is not LANGUAGES["mpmath"]:
-            # Languages differ on these cuts. A slight clockwise turn takes SymPy's side.
+        cuts = function.cuts if function else ()
+        may_be_on_cut = len(cuts) == 2 and (cuts[0].slope.real or not f.args[0].is_real)
+        if may_be_on_cut and self.language is not LANGUAGES["mpmath"]:
+            # Languages differ on a pair of cuts. A slight clockwise turn takes SymPy's side.
             return [f"{self._print(f.args[0], PRODUCT)}*(1 - 1e-100*{self.language.imaginary})"]
         return list(map(self._print, f.args))
 

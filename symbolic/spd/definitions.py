@@ -1,8 +1,8 @@
 """The cone of positive definite matrices, for a symbolic size m."""
 
 import sympy as sp
-from beltrami.symbolic.domain import Definite
-from beltrami.symbolic.notation import Along, Det, When, define
+from beltrami.symbolic.language.notation import Along, Det, When, define
+from beltrami.symbolic.points.domains import Definite
 from sympy import Lambda, Product, Sum
 
 m = sp.Symbol("m", integer=True, positive=True)

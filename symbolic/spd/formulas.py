@@ -3,8 +3,8 @@
 from typing import Any
 
 import sympy as sp
-from beltrami.symbolic.algebra.functions import legendre
 from beltrami.symbolic.arguments import definite, real, require, spectral
+from beltrami.symbolic.language.door import legendre
 from beltrami.symbolic.spd.zonal import zonal_polynomial
 from sympy import Expr, Rational, S, conjugate, gamma, log, loggamma, pi
 

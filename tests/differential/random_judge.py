@@ -5,8 +5,10 @@ import signal
 from dataclasses import dataclass
 from itertools import islice
 
-from beltrami.proofs import files
-from beltrami.proofs.runner import examine
+from beltrami.proofs.claims import files
+from beltrami.proofs.claims.runner import examine
+from beltrami.proofs.provers.exact import prove
+from beltrami.symbolic.exact.setting import Setting
 from random_arithmetic import DOUBLES, precise
 from random_formula import INTEGER, relation
 from random_statements import bounds, points
@@ -16,12 +18,18 @@ from beltrami.errors import BeltramiError
 PATIENCE = 20  # seconds of processor time for one statement
 # An alarm needs both precisions of a pair. The second pair is for very large and small numbers.
 PRECISIONS = ((160, 240), (1300, 1900))
-PYTHON_ERROR = re.compile(r"\w+(Error|Exception)\b|Traceback|checker (failed|crashed)")
+PYTHON_ERROR = re.compile(r"\w+(Error|Exception)\b|Traceback|checker (crashed|met a fault)")
 
 
-def ask_checker(text, where, assume):
+def ask_checker(text, where, assume, seconds=10):
     """The adapter: the only place that calls the checker."""
-    outcome = examine(files.claim("c", text, where, assume, None, 10, "c"))[0]
+    claim = files.claim("c", text, where, assume, None, seconds, "c")
+    outcome = examine(claim)[0]
+    # The witness goes first, and would hide a prover that accepts what is false.
+    setting = Setting(claim.where, claim.assume)
+    is_false = outcome.verdict == "refuted" and "diverges" not in outcome.evidence
+    if is_false and all(prove(setting, relation, {}) for relation in claim.statement):
+        return "proved", "by the prover alone", {}
     return str(outcome.verdict), outcome.evidence, outcome.details
 
 

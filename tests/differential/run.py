@@ -4,8 +4,9 @@ import argparse
 import sys
 import time
 from collections import Counter
+from functools import partial
 
-from random_judge import answer, fault, report
+from random_judge import answer, ask_checker, fault, report
 from random_statements import statement
 
 
@@ -13,12 +14,13 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("first", type=int)
     parser.add_argument("last", type=int)
+    parser.add_argument("--seconds", type=float, default=10, help="the checker's time limit")
     arguments = parser.parse_args()
     tally, faults, checking, start = Counter(), 0, 0.0, time.perf_counter()
     for seed in range(arguments.first, arguments.last + 1):
         case = statement(seed)
         asked = time.perf_counter()
-        said = answer(case)
+        said = answer(case, partial(ask_checker, seconds=arguments.seconds))
         checking += time.perf_counter() - asked
         tally[said.verdict] += 1
         if reason := fault(case, said):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import sympy as sp
-from beltrami.proofs.claim import Twin
+from beltrami.proofs.claims.plans import Algebra
 from beltrami.proofs.ledger.ar.symbols import (
     FULL,
     UP_TO_2,
@@ -23,11 +23,11 @@ from beltrami.proofs.ledger.ar.symbols import (
     total,
     xi,
 )
-from beltrami.proofs.ledger.writing import eq, le
-from beltrami.proofs.methods.algebra import Algebra, Proof
-from beltrami.symbolic.domain import Disc
-from beltrami.symbolic.geometry import Kahler, Riemannian
-from beltrami.symbolic.notation import At, D, When, arbitrary, define
+from beltrami.proofs.ledger.writing import Twin, eq, le
+from beltrami.proofs.provers.proof import Proof
+from beltrami.symbolic.language.notation import At, D, When, arbitrary, define
+from beltrami.symbolic.models.geometry import Kahler, Riemannian
+from beltrami.symbolic.points.domains import Disc
 from sympy import I, Lambda, conjugate, im, log, re
 
 z, w = sp.symbols("z w")

@@ -1,9 +1,7 @@
 """The central chain of the AR paper, proved for every order: from the spectrum to the risk gain."""
 
 import sympy as sp
-from beltrami.proofs import lemmas
-from beltrami.proofs.claim import Twin
-from beltrami.proofs.kernel import Use
+from beltrami.proofs.claims.plans import Algebra
 from beltrami.proofs.ledger.ar.symbols import (
     S,
     bar,
@@ -27,11 +25,13 @@ from beltrami.proofs.ledger.ar.symbols import (
     pi_J,
     xi,
 )
-from beltrami.proofs.ledger.writing import eq
-from beltrami.proofs.lemmas import rewrite
-from beltrami.proofs.methods.algebra import Algebra, Proof
-from beltrami.proofs.methods.modular import RandomPoints, phi_laplacian
-from beltrami.symbolic.notation import D, Det, Mean, omega
+from beltrami.proofs.ledger.writing import Twin, eq
+from beltrami.proofs.provers import lemmas
+from beltrami.proofs.provers.kernel import Use
+from beltrami.proofs.provers.lemmas import rewrite
+from beltrami.proofs.provers.proof import Proof
+from beltrami.proofs.witnesses.modular import RandomPoints, phi_laplacian
+from beltrami.symbolic.language.notation import D, Det, Mean, omega
 from sympy import I, Lambda, exp, log, pi
 
 claim = chapter = new_chapter()

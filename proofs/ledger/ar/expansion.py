@@ -1,7 +1,7 @@
 """The expansion of the predictive spectrum, and its parts G and H: Appendices E and F."""
 
 import sympy as sp
-from beltrami.proofs.claim import Twin
+from beltrami.proofs.claims.plans import Algebra, Numeric
 from beltrami.proofs.ledger.ar.symbols import (
     FULL,
     UP_TO_2,
@@ -31,11 +31,9 @@ from beltrami.proofs.ledger.ar.symbols import (
     trace,
     xi,
 )
-from beltrami.proofs.ledger.writing import defining, eq, le
-from beltrami.proofs.methods.algebra import Algebra
-from beltrami.proofs.methods.numeric import Numeric
-from beltrami.symbolic.domain import Disc
-from beltrami.symbolic.notation import At, D, Mean, arbitrary, define, omega
+from beltrami.proofs.ledger.writing import Twin, defining, eq, le
+from beltrami.symbolic.language.notation import At, D, Mean, arbitrary, define, omega
+from beltrami.symbolic.points.domains import Disc
 from sympy import Abs, Expr, I, Integral, Lambda, Limit, Rational, conjugate, exp, log, oo, pi
 
 eta = sp.IndexedBase("eta")
@@ -213,6 +211,7 @@ claim(
     "The predictive spectrum of AR(1) exceeds the plug-in by (G + H)/N, up to O(N⁻²)",
     le(Abs(size * (predictive - S) - G(prior(kappa)) - Twin(1, 0) * H), 100 / size),
     Numeric(
+        4,
         sizes={p: [1]},
         points=[{size: 10**5, xi[1]: Rational(1, 2) + I / 4, kappa: k, omega: 1} for k in (0, -1)],
         nodes=128,

@@ -3,7 +3,7 @@
 from itertools import combinations
 
 import sympy as sp
-from beltrami.proofs.claim import Twin
+from beltrami.proofs.claims.plans import Algebra
 from beltrami.proofs.ledger.ar.symbols import (
     FULL,
     UP_TO_2,
@@ -16,12 +16,11 @@ from beltrami.proofs.ledger.ar.symbols import (
     p,
     xi,
 )
-from beltrami.proofs.ledger.writing import ANY, eq
-from beltrami.proofs.methods.algebra import Algebra
+from beltrami.proofs.ledger.writing import ANY, Twin, eq
 from beltrami.symbolic.ar.definitions import ROOTS
-from beltrami.symbolic.domain import Disc, Reals
-from beltrami.symbolic.geometry import Kahler, Riemannian
-from beltrami.symbolic.notation import D, Det, Mean, Pick, define, omega
+from beltrami.symbolic.language.notation import D, Det, Mean, Pick, define, omega
+from beltrami.symbolic.models.geometry import Kahler, Riemannian
+from beltrami.symbolic.points.domains import Disc, Reals
 from sympy import Abs, Expr, I, Integral, Lambda, Product, conjugate, exp, log, oo, pi, re
 
 from beltrami import symbolic

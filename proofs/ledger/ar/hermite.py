@@ -1,13 +1,12 @@
 """Tensorial Hermite polynomials: Appendix C. The metric is not Hermitian, as the paper allows."""
 
 import sympy as sp
-from beltrami.proofs.claim import Twin
+from beltrami.proofs.claims.plans import Algebra
 from beltrami.proofs.ledger.ar.symbols import alpha, beta, delta, gamma, new_chapter, p
-from beltrami.proofs.ledger.writing import eq
-from beltrami.proofs.methods.algebra import Algebra
-from beltrami.symbolic.domain import Reals
-from beltrami.symbolic.geometry import Riemannian
-from beltrami.symbolic.notation import Pick, define
+from beltrami.proofs.ledger.writing import Twin, eq
+from beltrami.symbolic.language.notation import Pick, define
+from beltrami.symbolic.models.geometry import Riemannian
+from beltrami.symbolic.points.domains import Reals
 from sympy import Abs, Expr, I, Integral, conjugate, exp, oo, pi
 
 z = sp.Symbol("lambda")

@@ -1,13 +1,11 @@
 """The exact likelihood and Whittle's approximation: Appendix B."""
 
 import sympy as sp
-from beltrami.proofs.claim import Twin
+from beltrami.proofs.claims.plans import Algebra, Numeric
 from beltrami.proofs.ledger.ar.symbols import SIGMA, N, new_chapter, p, s, t, xi
-from beltrami.proofs.ledger.writing import eq
-from beltrami.proofs.methods.algebra import Algebra
-from beltrami.proofs.methods.numeric import Numeric
-from beltrami.symbolic.domain import Disc
-from beltrami.symbolic.notation import Det, InverseAt, When, define
+from beltrami.proofs.ledger.writing import Twin, eq
+from beltrami.symbolic.language.notation import Det, InverseAt, When, define
+from beltrami.symbolic.points.domains import Disc
 from sympy import Abs, Expr, I, Lambda, Limit, Rational, Sum, conjugate, exp, log, oo, pi
 
 from beltrami import symbolic

@@ -1,7 +1,6 @@
 """α-connections and α-parallel priors: Appendix I."""
 
 import sympy as sp
-from beltrami.proofs.claim import Twin
 from beltrami.proofs.ledger.ar.symbols import (
     FULL,
     UP_TO_2,
@@ -31,8 +30,8 @@ from beltrami.proofs.ledger.ar.symbols import (
     total,
     xi,
 )
-from beltrami.proofs.ledger.writing import ANY, defining, eq
-from beltrami.symbolic.notation import D, arbitrary, define
+from beltrami.proofs.ledger.writing import ANY, Twin, defining, eq
+from beltrami.symbolic.language.notation import D, arbitrary, define
 from sympy import log
 
 claim = chapter = new_chapter()

@@ -1,7 +1,7 @@
 """The κ-priors, their mass, and when the predictive spectrum exists: Section V and Appendix G."""
 
 import sympy as sp
-from beltrami.proofs.claim import Twin
+from beltrami.proofs.claims.plans import Algebra, Numeric
 from beltrami.proofs.ledger.ar.symbols import (
     SIGMA,
     UP_TO_2,
@@ -20,11 +20,9 @@ from beltrami.proofs.ledger.ar.symbols import (
     prior,
     xi,
 )
-from beltrami.proofs.ledger.writing import ANY, defining, eq, le, lt
-from beltrami.proofs.methods.algebra import Algebra
-from beltrami.proofs.methods.numeric import Numeric
-from beltrami.symbolic.domain import Disc, Reals
-from beltrami.symbolic.notation import Det, Mean, define
+from beltrami.proofs.ledger.writing import ANY, Twin, defining, eq, le, lt
+from beltrami.symbolic.language.notation import Det, Mean, define
+from beltrami.symbolic.points.domains import Disc, Reals
 from sympy import Abs, Expr, I, Integral, Limit, conjugate, exp, log, oo, pi
 
 from beltrami import symbolic
@@ -198,7 +196,7 @@ claim(
     "Appendix G",
     "The variance is at most 1/φ, so for κ < 1 the predictive variance is finite at any order",
     le(autocovariance(0), Twin(1, sp.S.Half) / phi),
-    Numeric(sizes={p: (1, 2, 3)}),
+    Numeric(8, sizes={p: (1, 2, 3)}, nodes=1000),
     ours=True,
 )
 claim(

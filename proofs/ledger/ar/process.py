@@ -1,7 +1,7 @@
 """Complex normal vectors, ARMA processes and their spectra: Sections I and II."""
 
 import sympy as sp
-from beltrami.proofs.claim import Twin
+from beltrami.proofs.claims.plans import Algebra, Numeric
 from beltrami.proofs.ledger.ar.symbols import (
     SIGMA,
     UP_TO_3,
@@ -14,11 +14,9 @@ from beltrami.proofs.ledger.ar.symbols import (
     phi,
     xi,
 )
-from beltrami.proofs.ledger.writing import ANY, defining, eq, le, lt
-from beltrami.proofs.methods.algebra import Algebra
-from beltrami.proofs.methods.numeric import Numeric
-from beltrami.symbolic.domain import Disc, Reals
-from beltrami.symbolic.notation import Det, Mean, define, omega
+from beltrami.proofs.ledger.writing import ANY, Twin, defining, eq, le, lt
+from beltrami.symbolic.language.notation import Det, Mean, define, omega
+from beltrami.symbolic.points.domains import Disc, Reals
 from sympy import Abs, Expr, I, Integral, Rational, conjugate, exp, im, log, oo, pi, re
 
 from beltrami import symbolic
@@ -209,5 +207,5 @@ claim(
     "Appendix G",
     "det Σ does not fall as N grows",
     le(Det(SIGMA, N), Det(SIGMA, N + Twin(1, -1))),
-    Numeric(sizes={p: [2], N: (1, 2)}),
+    Numeric(6, sizes={p: [2], N: (1, 2)}, nodes=1000),
 )

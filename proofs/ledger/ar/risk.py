@@ -1,7 +1,7 @@
 """From the expansion (82) of the risk to the Main Theorem: Section IV and Appendix H."""
 
 import sympy as sp
-from beltrami.proofs.claim import Twin
+from beltrami.proofs.claims.plans import Algebra, Numeric
 from beltrami.proofs.ledger.ar import calculus, eigenfunction
 from beltrami.proofs.ledger.ar.symbols import (
     FULL,
@@ -21,12 +21,11 @@ from beltrami.proofs.ledger.ar.symbols import (
     trace,
     xi,
 )
-from beltrami.proofs.ledger.writing import ANY, eq, lt
-from beltrami.proofs.methods.algebra import Algebra, Proof
-from beltrami.proofs.methods.numeric import Numeric
-from beltrami.symbolic.domain import Reals
-from beltrami.symbolic.geometry import Kahler
-from beltrami.symbolic.notation import arbitrary, define
+from beltrami.proofs.ledger.writing import ANY, Twin, eq, lt
+from beltrami.proofs.provers.proof import Proof
+from beltrami.symbolic.language.notation import arbitrary, define
+from beltrami.symbolic.models.geometry import Kahler
+from beltrami.symbolic.points.domains import Reals
 from sympy import Abs, Expr, Limit, conjugate, exp, log, oo
 
 claim = chapter = new_chapter()

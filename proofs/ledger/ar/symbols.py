@@ -1,12 +1,12 @@
 """The notation of the AR paper, for a symbolic order p."""
 
 import sympy as sp
+from beltrami.proofs.claims.plans import Algebra
 from beltrami.proofs.ledger.writing import Chapter
-from beltrami.proofs.methods.algebra import Algebra
 from beltrami.symbolic.ar.definitions import DISCS, ROOTS, S, i, j, k, l, p, phi, xi
-from beltrami.symbolic.domain import Domain, Reals
-from beltrami.symbolic.geometry import Riemannian
-from beltrami.symbolic.notation import D, Mean, When, define, omega
+from beltrami.symbolic.language.notation import D, Mean, When, define, omega
+from beltrami.symbolic.models.geometry import Riemannian
+from beltrami.symbolic.points.domains import Domain, Reals
 from sympy import Expr, conjugate, log
 
 __all__ = ["S", "i", "j", "k", "l", "p", "phi", "xi"]

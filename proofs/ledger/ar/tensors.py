@@ -1,7 +1,7 @@
 """The tensors of a statistical model, for spectra (Section II) and for i.i.d. data (Section VI)."""
 
 import sympy as sp
-from beltrami.proofs.claim import Twin
+from beltrami.proofs.claims.plans import Algebra
 from beltrami.proofs.ledger.ar.symbols import (
     FULL,
     UP_TO_2,
@@ -26,10 +26,9 @@ from beltrami.proofs.ledger.ar.symbols import (
     prior,
     total,
 )
-from beltrami.proofs.ledger.writing import defining, eq
-from beltrami.proofs.methods.algebra import Algebra
-from beltrami.symbolic.domain import Disc, Reals
-from beltrami.symbolic.notation import D, Mean, define, omega
+from beltrami.proofs.ledger.writing import Twin, defining, eq
+from beltrami.symbolic.language.notation import D, Mean, define, omega
+from beltrami.symbolic.points.domains import Disc, Reals
 from sympy import Abs, Expr, I, Integral, conjugate, exp, log, oo, pi
 
 w, rate, x = sp.Symbol("w"), sp.Symbol("theta", real=True), sp.Symbol("x", positive=True)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import permutations
 
 import sympy as sp
-from beltrami.proofs.claim import Twin
+from beltrami.proofs.claims.plans import Algebra
 from beltrami.proofs.ledger.ar.symbols import (
     FULL,
     SIGMA,
@@ -21,10 +21,9 @@ from beltrami.proofs.ledger.ar.symbols import (
     theta,
     third,
 )
-from beltrami.proofs.ledger.writing import eq
-from beltrami.proofs.methods.algebra import Algebra
-from beltrami.symbolic.domain import Disc, Reals
-from beltrami.symbolic.notation import At, D, Det, InverseAt, Pick, define
+from beltrami.proofs.ledger.writing import Twin, eq
+from beltrami.symbolic.language.notation import At, D, Det, InverseAt, Pick, define
+from beltrami.symbolic.points.domains import Disc, Reals
 from sympy import Expr, I, Lambda, Sum, conjugate, log
 
 z, x = sp.IndexedBase("z"), sp.IndexedBase("theta", real=True)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 import sympy as sp
-from beltrami.proofs.claim import Twin
+from beltrami.proofs.claims.plans import Algebra, Numeric
 from beltrami.proofs.ledger.wishart.symbols import (
     HALF,
     N,
@@ -26,11 +26,9 @@ from beltrami.proofs.ledger.wishart.symbols import (
     w,
     w_hat,
 )
-from beltrami.proofs.ledger.writing import defining, eq, le, lt
-from beltrami.proofs.methods.algebra import Algebra
-from beltrami.proofs.methods.numeric import Numeric
-from beltrami.symbolic.domain import Reals
-from beltrami.symbolic.notation import D, Det, Pick
+from beltrami.proofs.ledger.writing import Twin, defining, eq, le, lt
+from beltrami.symbolic.language.notation import D, Det, Pick
+from beltrami.symbolic.points.domains import Reals
 from beltrami.symbolic.spd.definitions import entries
 from sympy import Expr, I, Lambda, Matrix, Rational, conjugate, exp, oo
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import sympy as sp
-from beltrami.proofs.claim import Twin
+from beltrami.proofs.claims.plans import Algebra, Numeric
 from beltrami.proofs.ledger.wishart.inversion import norm2
 from beltrami.proofs.ledger.wishart.special import shc
 from beltrami.proofs.ledger.wishart.symbols import (
@@ -27,10 +27,8 @@ from beltrami.proofs.ledger.wishart.upper_bound import (
     q,
     square,
 )
-from beltrami.proofs.ledger.writing import eq
-from beltrami.proofs.methods.algebra import Algebra
-from beltrami.proofs.methods.numeric import Numeric
-from beltrami.symbolic.domain import Reals
+from beltrami.proofs.ledger.writing import Twin, eq
+from beltrami.symbolic.points.domains import Reals
 from sympy import Expr, I, Integral, Matrix, Rational, conjugate, cos, exp, log, oo, pi, sin
 
 from beltrami import symbolic

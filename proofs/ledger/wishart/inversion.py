@@ -1,7 +1,7 @@
 """The c-function, and the inversion and Plancherel formulas that it enters: Section 3.3."""
 
 import sympy as sp
-from beltrami.proofs.claim import Twin
+from beltrami.proofs.claims.plans import Algebra, Numeric
 from beltrami.proofs.ledger.wishart.special import conical
 from beltrami.proofs.ledger.wishart.symbols import (
     HALF,
@@ -21,9 +21,7 @@ from beltrami.proofs.ledger.wishart.symbols import (
     w,
     w_hat,
 )
-from beltrami.proofs.ledger.writing import eq
-from beltrami.proofs.methods.algebra import Algebra
-from beltrami.proofs.methods.numeric import Numeric
+from beltrami.proofs.ledger.writing import Twin, eq
 from sympy import Expr, I, Rational, exp, pi
 
 from beltrami import symbolic

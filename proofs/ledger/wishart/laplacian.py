@@ -1,8 +1,7 @@
 """The power function is an eigenfunction of the Laplacian, for every size."""
 
 import sympy as sp
-from beltrami.proofs import lemmas
-from beltrami.proofs.claim import Twin
+from beltrami.proofs.claims.plans import Algebra
 from beltrami.proofs.ledger.wishart.symbols import (
     HALF,
     a,
@@ -18,11 +17,12 @@ from beltrami.proofs.ledger.wishart.symbols import (
     tail,
     y,
 )
-from beltrami.proofs.ledger.writing import eq
-from beltrami.proofs.lemmas import rewrite
-from beltrami.proofs.methods.algebra import Algebra, Proof
-from beltrami.proofs.methods.modular import RandomPoints, power_laplacian
-from beltrami.symbolic.notation import D, InverseAt, When, define
+from beltrami.proofs.ledger.writing import Twin, eq
+from beltrami.proofs.provers import lemmas
+from beltrami.proofs.provers.lemmas import rewrite
+from beltrami.proofs.provers.proof import Proof
+from beltrami.proofs.witnesses.modular import RandomPoints, power_laplacian
+from beltrami.symbolic.language.notation import D, InverseAt, When, define
 from beltrami.symbolic.spd.definitions import euler, laplacian
 from sympy import KroneckerDelta, Sum, log
 
@@ -109,9 +109,8 @@ steps = [
     ),
 ]
 
-EIGENVALUE = eq(
-    laplacian(power), (-Sum(r(j) ** 2, (j, 1, m)) + m * (m**2 - 1) / Twin(48, 24)) * power
-)
+LAMBDA = -Sum(r(j) ** 2, (j, 1, m)) + m * (m**2 - 1) / Twin(48, 24)
+EIGENVALUE = eq(laplacian(power), LAMBDA * power)
 claim(
     "eigenvalue",
     "(14); Section 3.4",
@@ -139,6 +138,6 @@ claim(
     "eigenvalue.random",
     "(14); Section 3.4",
     "The power function is an eigenfunction, at random points of size 30",
-    eq(laplacian(power) / power, EIGENVALUE.rhs / power),
+    eq(laplacian(power) / power, LAMBDA),
     RandomPoints(m, 30, power_laplacian),
 )

@@ -1,7 +1,7 @@
 """The lemmas of the lower bound, for m = 2: Sections 7.2 to 7.5."""
 
 import sympy as sp
-from beltrami.proofs.claim import Twin
+from beltrami.proofs.claims.plans import Algebra, Numeric
 from beltrami.proofs.ledger.wishart.polar import boost, distance, v1
 from beltrami.proofs.ledger.wishart.symbols import (
     HALF,
@@ -17,10 +17,8 @@ from beltrami.proofs.ledger.wishart.symbols import (
     u2,
     w_hat,
 )
-from beltrami.proofs.ledger.writing import ANY, eq, le, lt
-from beltrami.proofs.methods.algebra import Algebra
-from beltrami.proofs.methods.numeric import Numeric
-from beltrami.symbolic.domain import Reals
+from beltrami.proofs.ledger.writing import ANY, Twin, eq, le, lt
+from beltrami.symbolic.points.domains import Reals
 from sympy import Expr, I, Integral, Limit, Rational, cosh, exp, log, oo, pi, sinh
 
 delta, b, x, beta, smooth, m0, n, epsilon = sp.symbols(

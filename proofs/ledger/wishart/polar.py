@@ -1,7 +1,7 @@
 """Polar coordinates for m = 2: Sections 5.1 and 7.1."""
 
 import sympy as sp
-from beltrami.proofs.claim import Twin
+from beltrami.proofs.claims.plans import Algebra, Numeric
 from beltrami.proofs.ledger.wishart.special import conical
 from beltrami.proofs.ledger.wishart.symbols import (
     HALF,
@@ -26,11 +26,9 @@ from beltrami.proofs.ledger.wishart.symbols import (
     w_hat,
     y,
 )
-from beltrami.proofs.ledger.writing import ANY, eq
-from beltrami.proofs.methods.algebra import Algebra
-from beltrami.proofs.methods.numeric import Numeric
-from beltrami.symbolic.algebra.functions import legendre
-from beltrami.symbolic.notation import At, D, Det, Pick
+from beltrami.proofs.ledger.writing import ANY, Twin, eq
+from beltrami.symbolic.language.door import legendre
+from beltrami.symbolic.language.notation import At, D, Det, Pick
 from beltrami.symbolic.spd.definitions import laplacian
 from sympy import Expr, I, Integral, Lambda, Rational, cos, cosh, exp, pi, sinh
 

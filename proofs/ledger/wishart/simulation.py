@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
-from beltrami.proofs.claim import Twin
+from beltrami.proofs.claims.plans import Numeric
 from beltrami.proofs.ledger.wishart.symbols import new_chapter
-from beltrami.proofs.ledger.writing import eq, lt
-from beltrami.proofs.methods.numeric import Numeric
-from beltrami.symbolic.quadrature import computed
+from beltrami.proofs.ledger.writing import Twin, eq, lt
+from beltrami.symbolic.language.notation import computed
 from sympy import Rational
 
 from beltrami import numeric

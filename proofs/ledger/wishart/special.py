@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from beltrami.symbolic.quadrature import computed
+from beltrami.symbolic.language.notation import computed
 
 from beltrami import numeric
 

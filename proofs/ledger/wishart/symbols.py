@@ -5,8 +5,8 @@ from typing import Any
 
 import sympy as sp
 from beltrami.proofs.ledger.writing import Chapter
-from beltrami.symbolic.domain import Disc, Domain, Reals
-from beltrami.symbolic.notation import define
+from beltrami.symbolic.language.notation import define
+from beltrami.symbolic.points.domains import Disc, Domain, Reals
 from beltrami.symbolic.spd.definitions import CONE, a, b, c, j, k, m, minor, power, s, y
 from sympy import Abs, Expr, I, Integral, Matrix, Rational, Sum, beta, conjugate, exp, gamma, oo, pi
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import product
 
 import sympy as sp
-from beltrami.proofs.claim import Twin
+from beltrami.proofs.claims.plans import Algebra, Numeric
 from beltrami.proofs.ledger.wishart.symbols import (
     HALF,
     N,
@@ -22,10 +22,8 @@ from beltrami.proofs.ledger.wishart.symbols import (
     w,
     w_hat,
 )
-from beltrami.proofs.ledger.writing import ANY, eq, le, lt
-from beltrami.proofs.methods.algebra import Algebra
-from beltrami.proofs.methods.numeric import Numeric
-from beltrami.symbolic.domain import Reals
+from beltrami.proofs.ledger.writing import ANY, Twin, eq, le, lt
+from beltrami.symbolic.points.domains import Reals
 from sympy import Expr, I, Integral, Limit, Rational, gamma, log, oo, pi
 
 q, x, T, smooth, n = sp.symbols("q x T varphi n", positive=True)

@@ -31,8 +31,8 @@ def check(
 ) -> None:
     """Check the claims of both papers, or your own from files."""
     from beltrami import proofs
-    from beltrami.processes import make_room
-    from beltrami.proofs.runner import FORMAT_VERSION
+    from beltrami.proofs.claims.runner import FORMAT_VERSION
+    from beltrami.runtime.workers import make_room
 
     make_room()
     if report:
@@ -68,9 +68,17 @@ def _print_summary(results: list[Any]) -> None:
     print(f"\n{len(results)} claims: {tally}.")
     if twins := [twin.verdict for result in results for twin in result.twins]:
         print(f"{twins.count('refuted')} of {len(twins)} twins refuted.")
-    failed = [result.claim.id for result in results if not result.holds]
-    errors = " Each refuted claim is a known error in a paper." if counts["refuted"] else ""
-    print(f"{len(failed)} do not hold: {', '.join(failed)}" if failed else f"All hold.{errors}")
+    undecided = [result.claim.id for result in results if result.verdict == "undecided"]
+    failed = [r.claim.id for r in results if not r.holds and r.claim.id not in undecided]
+    for names, one, many in (
+        (failed, "does not hold", "do not hold"),
+        (undecided, "is undecided", "are undecided"),
+    ):
+        if names:
+            print(f"{len(names)} {one if len(names) == 1 else many}: {', '.join(names)}")
+    if not (failed or undecided):
+        errors = " Each refuted claim is a known error in a paper." if counts["refuted"] else ""
+        print(f"All hold.{errors}")
 
 
 def _print_claim(claim: dict[str, Any]) -> None:

@@ -1,0 +1,154 @@
+"""A hunt through some instances of a claim at one size, and what follows from it."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any
+
+from beltrami.proofs.claims.claim import BadClaimError, Outcome, Verdict
+from beltrami.proofs.provers.exact import exactly_at
+from beltrami.proofs.witnesses import efforts
+from beltrami.proofs.witnesses.candidates import Candidate
+from beltrami.proofs.witnesses.hunt import Hunt
+from beltrami.proofs.witnesses.trial import Seen, Trial, tried
+from beltrami.symbolic.exact.setting import Setting
+from beltrami.symbolic.language import tree
+from beltrami.symbolic.language.door import from_sympy
+from beltrami.symbolic.language.tree import Node, Relation
+from beltrami.symbolic.points.balls import Balls
+from beltrami.symbolic.points.grid import NODES, Rule, axes
+from beltrami.symbolic.points.space import Space
+from beltrami.symbolic.points.unfold import Unfolder
+from flint import acb
+
+from beltrami.errors import UnsupportedError
+from beltrami.runtime.precision import working_precision
+
+if TYPE_CHECKING:
+    from beltrami.proofs.claims.plans import Plan
+
+Instance = tuple[Relation, dict[Node, int]]
+REPORT_EVERY = 0.05
+
+
+def points(count: int) -> str:
+    return "1 point" if count == 1 else f"{count} points"
+
+
+class Inquiry:
+    def __init__(
+        self, setting: Setting, instances: Sequence[Instance], plan: Plan, *, is_ledger: bool
+    ) -> None:
+        self.setting, self.plan, unfold = setting, plan, Unfolder(setting.sizes)
+        self.instances: dict[Relation, Instance] = {}
+        for relation, indices in instances:
+            plain = unfold(self._with_closed_limits(relation), indices)
+            if axes(plain) > max(NODES):
+                plain = self._closed(relation, indices) or plain
+            self.instances.setdefault(plain, (relation, indices))
+        relations = list(self.instances)
+        self.space = Space(setting.where, list(map(unfold, setting.assume)), relations)
+        if next(chain(self.space.simple(1), self.space.random()), None) is None:
+            raise BadClaimError(
+                "the domain is empty: no point was found that meets the assumptions"
+            )
+        self.depth = max(map(axes, relations))
+        self.effort = efforts.effort(self.depth, plan.digits, is_ledger=is_ledger)
+        levels = self.effort.levels(Rule(plan.nodes, trusting=plan.trusting))
+        self.hunt = Hunt(relations, self.space, levels, self.effort.digits, exactly_at)
+        self.tally, self.is_thorough = self.hunt.tally, False
+
+    def _closed(self, e: Any, indices: dict[Node, int]) -> Any:
+        """With its operators carried out in the field, if they can be.
+
+        This serves where the witness has no method of its own, and to certify what it estimates.
+        """
+        with suppress(UnsupportedError, ZeroDivisionError):
+            parts = e.parts if isinstance(e, Relation) else [e]
+            forms = [self.setting.field.formula(self.setting.value(x, indices)) for x in parts]
+            self.setting.require_sound()
+            return Relation(e.sign, *forms) if isinstance(e, Relation) else forms[0]
+        return None
+
+    def _with_closed_limits(self, e: Node) -> Any:
+        """An integral has no expansion, so under a limit it needs a closed form."""
+        if not tree.has(e, tree.Limit):
+            return e
+        parts = tree.nodes(e, definitions=True)
+        if isinstance(e, tree.Limit) and any(
+            isinstance(x, tree.Integral | tree.Mean) for x in parts
+        ):
+            body = self._closed(e.function.body, {}) or e.function.body
+            return tree.Limit(tree.Lambda(e.function.variables, body), e.end, e.side)
+        return e.map(self._with_closed_limits)
+
+    def run(
+        self, stages: Callable[..., Iterable[efforts.Stage]], report: Callable[[], None]
+    ) -> None:
+        """`report` is called often, since a worker may be stopped inside one long computation."""
+
+        def reporting(candidates: Iterable[Candidate]) -> Iterator[Candidate]:
+            reported = time.monotonic()
+            for candidate in candidates:
+                yield candidate
+                if time.monotonic() > reported + REPORT_EVERY:
+                    report()
+                    reported = time.monotonic()
+
+        for stage in stages(self.hunt.relations, self.space, self.effort):
+            if not self.tally.witness:
+                self.hunt.run(reporting(stage.candidates), stage.budget)
+                self.is_thorough |= stage.suffices
+
+    def at_given_points(self) -> None:
+        given = [{from_sympy(x): from_sympy(z) for x, z in p.items()} for p in self.plan.points]
+        listed = [{x: point[x] for x in self.space.domains} for point in given]
+        if not all(map(self.space.contains, listed)):
+            raise UnsupportedError("a listed point is outside the claim's domain")
+        self.hunt.run(map(Candidate, listed or islice(self.space.random(), self.plan.count)))
+        self.is_thorough = True
+        if self.tally.skipped:
+            self.tally.doubt = self.tally.doubt or self.tally.reason
+
+    def certify(self) -> None:
+        """An estimated mismatch is certain if exact values agree with the estimates and show it."""
+        trial = self.tally.witness or self.tally.suspect
+        if not trial or not trial.estimates or trial.seen is not Seen.FAILS:
+            return
+        if closed := self._closed(*self.instances[trial.relation]):
+            with working_precision(256):
+                exact = tried(closed, trial.point, Balls(trial.point), self.effort.digits)
+                if exact.seen is Seen.FAILS and _agree(trial, exact):
+                    self.tally.witness = replace(exact, relation=trial.relation)
+
+    def objection(self) -> Outcome | None:
+        """To a proof. The field has itself shown that its integrals and series converge."""
+        tally = self.tally
+        if tally.void or (tally.unable and not self.depth):
+            return Outcome(Verdict.UNDECIDED, tally.void or tally.doubt)
+        if tally.undefined == tally.skipped > 0 and not tally.points:
+            return Outcome(Verdict.UNDECIDED, f"it is defined at no point tried: {tally.reason}")
+        return None
+
+    def failure(self) -> Outcome | None:
+        """None if the claim has passed at the points so far, and these are enough."""
+        tally = self.tally
+        if tally.witness:
+            _, indices = self.instances[tally.witness.relation]
+            return tally.witness.refutation(self.setting.sizes | indices)
+        if not self.is_thorough:
+            late = "it ran out of time"
+            late += f", having held at {points(tally.points)}" if tally.points else ""
+        else:
+            late = "" if tally.points else f"no point gives it a value: {tally.reason}"
+        reason = tally.void or tally.suspicion or tally.doubt or late
+        return Outcome(Verdict.UNDECIDED, reason, {"points": tally.points}) if reason else None
+
+
+def _agree(estimate: Trial, exact: Trial) -> bool:
+    gap, other = (acb(trial.left - trial.right) for trial in (estimate, exact))
+    return bool(gap.overlaps(other) or abs(gap - other) < abs(other) / 1000)

@@ -1,1 +1,0 @@
-"""The methods that check claims. Each computes its own verdict."""

@@ -1,0 +1,1 @@
+"""Exact arguments, which hold for all values. Each kind has a file."""

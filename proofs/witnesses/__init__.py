@@ -1,0 +1,1 @@
+"""Looking for a point at which a statement fails."""

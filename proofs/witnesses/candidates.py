@@ -1,0 +1,116 @@
+"""Points worth trying that the domain alone suggests: round ones, random ones, and its edges."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from enum import Enum, auto
+from itertools import islice
+from random import Random
+from typing import NamedTuple
+
+from beltrami.symbolic.language.tree import Node, Number, number
+from beltrami.symbolic.points.domains import Disc, Integers, Point, Reals, gaussian, parts_of
+from beltrami.symbolic.points.space import Space
+from flint import fmpq
+
+
+class Kind(Enum):
+    # An ordinary point, around which the statement must be evaluated for it to pass.
+    CORE = auto()
+    # One at an edge or far out, which may be beyond reach.
+    FAR = auto()
+    # One at which the sides of an inequality seem to meet.
+    TOUCH = auto()
+
+
+class Candidate(NamedTuple):
+    point: Point
+    kind: Kind = Kind.CORE
+    # The least precision at which to try it.
+    bits: int = 0
+
+
+def ordinary(space: Space, simple: int, random: int) -> Iterator[Candidate]:
+    yield from map(Candidate, space.simple(simple))
+    yield from map(Candidate, islice(space.random(), random))
+
+
+def integers(space: Space, reach: int) -> Iterator[Candidate]:
+    """Each integer variable at the ends of its range, and at each small value."""
+    spans = {n: d for n, d in space.domains.items() if isinstance(d, Integers)}
+    values = [(n, end) for n, span in spans.items() for end in span.ends()]
+    small = [(n, number(k)) for n, span in spans.items() for k in span.near(reach)]
+    values += sorted(small, key=lambda pair: abs(pair[1].numerator))
+    for (n, value), other in zip(values, space.random(seed=1) if spans else (), strict=False):
+        if space.admits(point := other | {n: value}):
+            yield Candidate(point, Kind.FAR)
+
+
+def edges(space: Space, closeness: int, count: int) -> Iterator[Candidate]:
+    """Random points near the edges and far out, some with their variables alike or on an axis."""
+    rng = Random(0)
+    for k, point in enumerate(islice(space.random(closeness), count) if space.domains else ()):
+        varied = _varied(point, space, rng) if k % 3 == 2 else point
+        yield Candidate(varied if space.admits(varied) else point, Kind.FAR)
+
+
+def _varied(point: Point, space: Space, rng: Random) -> Point:
+    a, b = parts_of(rng.choice(list(point.values())))
+    shrink, move = 1 - fmpq(rng.randrange(1, 10), 1000), rng.randrange(4)
+
+    def moved(z: Node) -> Node:
+        x, y = parts_of(z)
+        alike = [(a, b)], [(a * shrink, b * shrink)], [(a, b), (-a, -b), (a, -b)]
+        return gaussian(
+            *rng.choice([*alike, [(x, fmpq(0)), (-abs(x), fmpq(0)), (fmpq(0), y)]][move])
+        )
+
+    changed = {x: moved(z) for x, z in point.items()}
+    return {x: z if space.domains[x].contains(z) else point[x] for x, z in changed.items()}
+
+
+def nearby(point: Point, space: Space, rng: Random, size: int, whole: bool) -> Iterator[Point]:
+    """Two generic points on opposite sides, about 10^−size away. If `whole`, integers move too."""
+    if not (space.is_continuous or (whole and space.has_integers)):
+        return
+    steps = {
+        x: [fmpq(rng.choice([1, -1]) * rng.randrange(101, 256, 2), 256) for _ in "xy"]
+        for x in point
+    }
+    for way in (1, -1):
+        for shrink in (1, 2**10, 2**40, 2**110):  # until it is inside the domain
+            moved = dict(point)
+            for x, domain in space.domains.items():
+                a, b = parts_of(point[x])
+                scale = fmpq(way, 2 ** (10 * size // 3) * shrink) * min(abs(a) + abs(b) or 1, 1)
+                if isinstance(domain, Integers):
+                    step = number(a + way * rng.choice([1, 2]))
+                    moved[x] = step if whole and domain.contains(step) else point[x]
+                else:
+                    b += scale * steps[x][1] if isinstance(domain, Disc) else 0
+                    moved[x] = gaussian(a + scale * steps[x][0], b)
+            inside = all(
+                space.domains[x].contains(z)
+                for x, z in moved.items()
+                if isinstance(space.domains[x], Disc | Reals)
+            )
+            if moved != point and inside and space.admits(moved):
+                yield moved
+                break
+
+
+def significant(x: fmpq, digits: int) -> fmpq:
+    """Rounded to so many decimal digits."""
+    if not x:
+        return x
+    scale = fmpq(10) ** (digits - len(str(abs(x.p))) + len(str(x.q)))
+    return (x * scale + fmpq(1, 2)).floor() / scale
+
+
+def rounded(point: Point) -> Iterator[Point]:
+    """The point to ever more digits, as long as that is shorter."""
+    values = {x: parts_of(z) for x, z in point.items()}
+    height = max((part.height_bits() for parts in values.values() for part in parts), default=0)
+    is_exact = all(gaussian(*values[x]) is z or isinstance(z, Number) for x, z in point.items())
+    for digits in (n for n in (0, 1, 2, 4, 8) if is_exact and height > 4 + 4 * n):
+        yield {x: gaussian(*(significant(v, digits) for v in parts)) for x, parts in values.items()}

@@ -1,0 +1,92 @@
+"""How hard to look: the stages of a hunt, by how costly one evaluation is."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, islice
+from typing import NamedTuple
+
+from beltrami.proofs.witnesses import candidates
+from beltrami.proofs.witnesses.candidates import Candidate
+from beltrami.proofs.witnesses.search import Search
+from beltrami.symbolic.language.tree import Relation
+from beltrami.symbolic.points.grid import Rule
+from beltrami.symbolic.points.space import Space
+
+# No verdict claims more digits than these.
+MOST_DIGITS = 30
+ROUGH_NODES = 1000
+
+
+class Effort(NamedTuple):
+    """`budget` is the work for a stage beyond the first, in nodes evaluated."""
+
+    bits: tuple[int, ...]
+    digits: float
+    # How many round and how many random points, at a glance and then in the search.
+    glance: tuple[int, int]
+    search: tuple[int, int]
+    edges: int
+    # Points come within 10^−closeness of an edge, and go out to 10^closeness.
+    closeness: int
+    budget: int
+    # One point is tried at this precision, to show a difference far down in the digits.
+    finest: int
+    # Whether single integrals are first estimated in doubles.
+    rough: bool = False
+
+    def levels(self, rule: Rule) -> list[tuple[int, Rule]]:
+        first = [(64, replace(rule, nodes=ROUGH_NODES, rough=True))] if self.rough else []
+        return first + [(bits, rule) for bits in self.bits]
+
+
+class Stage(NamedTuple):
+    candidates: Iterator[Candidate]
+    budget: float = math.inf
+    # Whether a claim that has come this far has been tried enough to pass.
+    suffices: bool = False
+
+
+# By the number of nested integrals and endless sums.
+EFFORTS = (
+    Effort((192, 768, 3072), 30, (6, 2), (40, 16), 80, 30, 12_000, 1100),
+    Effort((100, 180), 10, (2, 1), (7, 6), 40, 6, 60_000, 170),
+    Effort((64,), 6, (1, 1), (3, 6), 12, 2, 300_000, 64),
+)
+
+
+def effort(depth: int, digits: float | None, *, is_ledger: bool) -> Effort:
+    usual = EFFORTS[min(depth, 2)]
+    if digits is not None:
+        return usual._replace(bits=(int(3.4 * digits) + 70,), digits=digits)
+    if is_ledger and depth:  # it has hundreds of tensors of integrals, each with a twin
+        return usual._replace(bits=(64,), digits=4, glance=(0, 1), rough=depth == 1)
+    return usual._replace(glance=(0, 2)) if is_ledger else usual
+
+
+def glance(relations: Sequence[Relation], space: Space, effort: Effort) -> Iterator[Stage]:
+    """What even a proof is put to."""
+    yield Stage(candidates.ordinary(space, *effort.glance))
+    for relation in relations if effort.glance[0] else ():
+        yield Stage(Search(relation, space).along_lines(1, (1,)), effort.budget // 2)
+
+
+def search(relations: Sequence[Relation], space: Space, effort: Effort) -> Iterator[Stage]:
+    budget = effort.budget
+    yield Stage(candidates.ordinary(space, 7, min(effort.search[1], 5)))
+    yield Stage(candidates.ordinary(space, *effort.search), 4 * budget, suffices=True)
+    bits = effort.finest if space.domains or effort is not EFFORTS[0] else 8 * effort.finest
+    finest = (
+        Candidate(point, candidates.Kind.FAR, bits) for point in islice(space.random(seed=2), 1)
+    )
+    yield Stage(finest, 4 * budget)
+    for relation in relations:
+        yield Stage(Search(relation, space).along_lines(2, (2, 8)), 2 * budget)
+        yield Stage(Search(relation, space).at_whole_arguments(), budget)
+    yield Stage(candidates.integers(space, 40), budget)
+    for relation in relations:
+        yield Stage(Search(relation, space).in_a_cloud(), budget)
+    near, far = (candidates.edges(space, k, effort.edges // 2) for k in (2, effort.closeness))
+    yield Stage(chain.from_iterable(zip(near, far, strict=False)), 2 * budget)

@@ -1,0 +1,314 @@
+"""The value of a tree in the field of functions."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from itertools import count
+from typing import Any
+
+from beltrami.symbolic.exact import matrices, reduction
+from beltrami.symbolic.exact.circle import Circle
+from beltrami.symbolic.exact.derivation import Derivation
+from beltrami.symbolic.exact.factored import Element
+from beltrami.symbolic.exact.field import Field
+from beltrami.symbolic.exact.integrals import Integrator
+from beltrami.symbolic.exact.logarithms import mean_with_logs
+from beltrami.symbolic.exact.signs import POSITIVE
+from beltrami.symbolic.exact.writing import written
+from beltrami.symbolic.functions import record
+from beltrami.symbolic.language import tree
+from beltrami.symbolic.language.printers import text
+from beltrami.symbolic.language.tree import OMEGA, Lambda, Node, Relation
+from beltrami.symbolic.points.derivatives import squared_modulus
+from beltrami.symbolic.points.domains import Integers, Reals, Where
+from beltrami.symbolic.points.values import truth
+
+from beltrami.errors import BeltramiError, UnsupportedError
+
+# Values of indices, sizes and the parameters of definitions.
+Scope = Mapping[Any, int | Element]
+
+COLLECT_BELOW = math.log(200)
+MAX_TERMS, MAX_EXPONENT = 10**6, 10**6
+
+
+class Interpreter:
+    """Evaluates trees on one domain, at fixed sizes. `opaque` symbols are not unfolded."""
+
+    def __init__(
+        self,
+        where: Where,
+        sizes: Mapping[Any, int] | None = None,
+        assume: Sequence[Relation] = (),
+        opaque: Collection[tree.Meaning] = (),
+    ) -> None:
+        self.field, self.sizes, self.opaque = Field(where), dict(sizes or {}), opaque
+        self._memory: dict[Hashable, Any] = {}
+        self._serials = count(-2, -1)
+        # Whether to bring each named symbol to one quotient, which suits small, dense models.
+        self.eager = False
+        for relation in assume:
+            self.assume(relation)
+
+    def __call__(self, e: Node, scope: Scope | None = None) -> Element:
+        scope = self.sizes if scope is None else scope
+        if isinstance(e, tree.Symbol):
+            value = scope.get(e)
+            if value is None:
+                return self.field.atom(e)
+            return value if isinstance(value, Element) else self.field.constant(value)
+        if isinstance(e, tree.Number):
+            return self.field.constant(e.value)
+        return self._remember(e, scope, lambda: self._evaluate(e, scope))  # type: ignore[no-any-return]
+
+    def _remember(self, e: Node, scope: Scope, compute: Callable[[], Any], *more: Hashable) -> Any:
+        values = map(scope.get, e.free)
+        key = (e, *more, *(v.key if isinstance(v, Element) else v for v in values))
+        if key not in self._memory:
+            self._memory[key] = compute()
+        return self._memory[key]
+
+    def integer(self, e: Node, scope: Scope) -> int:
+        if isinstance(value := scope.get(e), int):
+            return value
+        n = self(e, scope).collected().rational
+        if n is None or n.denominator != 1:
+            raise UnsupportedError(f"{text(e)} is not a known integer")
+        return int(n.numerator)
+
+    def assume(self, relation: Relation) -> None:
+        """Learn signs from an inequality. One that teaches nothing is safely ignored."""
+        if relation.sign in ("==", "!=") or OMEGA in relation.free:
+            return
+        small, large = relation.parts if "<" in relation.sign else reversed(relation.parts)
+        consequences = [large - small]
+        if isinstance(small, tree.Call) and small.name == "Abs":
+            (inner,) = small.arguments
+            consequences = [large, large - inner, large + inner, large**2 - small**2]
+        for consequence in consequences:
+            with suppress(UnsupportedError):
+                value = self(consequence)
+                if self.field.is_real(value):
+                    self.field.signs.assume_positive(value, strict=relation.is_strict)
+
+    def require_for_each_integer(self, divisors: Iterable[int]) -> None:
+        """A method that divides must not do so by what is 0 at one value of an integer."""
+        field = self.field
+        for f in divisors:
+            has_integer = any(map(field.is_integer, field.variables(field.factor(f))))
+            if has_integer and not field.signs.never_zero(f):
+                raise UnsupportedError(f"{written(field.factor(f))} may be 0 at some integer")
+
+    @contextmanager
+    def _own_divisions(self) -> Iterator[None]:
+        earlier, self.field.divisors = self.field.divisors, set()
+        try:
+            yield
+            self.require_for_each_integer(self.field.divisors)
+        finally:
+            self.field.divisors |= earlier
+
+    def _evaluate(self, e: Node, scope: Scope) -> Element:
+        field = self.field
+        match e:
+            case tree.Constant(name) if e is not tree.INFINITY:
+                return field.exp(field.constant(1)) if name == "E" else field.atom(e)
+            case tree.Entry(family, indices):
+                place = tuple(tree.number(self.integer(k, scope)) for k in indices)
+                return field.atom(tree.Entry(family, place))
+            case tree.Add(terms):
+                return _tidied(field.sum(self(term, scope) for term in terms))
+            case tree.Mul(factors):
+                values = (self(factor, scope) for factor in factors)
+                return field.product(sorted(values, key=lambda x: len(x.terms)))
+            case tree.Pow(base, exponent):
+                return self._power(base, exponent, scope)
+            case tree.Call(name, arguments):
+                return reduction.reduced(self, name, [self(a, scope) for a in arguments])
+            case tree.Integral():
+                return self._integral(e, scope)
+            case tree.Sum() if e.high is tree.INFINITY:
+                variable = self._dummy(e.variable, Integers(0, math.inf))
+                term = self(e.body, {**scope, e.variable: variable})
+                return Integrator(self, variable).series(term, self.integer(e.low, scope))
+            case tree.Sum(function, low, high):
+                scopes = self._each(function, low, high, scope)
+                return field.sum(self(e.body, inner) for inner in scopes)
+            case tree.Product(function, low, high):
+                scopes = self._each(function, low, high, scope)
+                return field.product(self(e.body, inner).collected() for inner in scopes)
+            case tree.Named():
+                return self._named(e, scope)
+        return self._operator(e, scope)
+
+    def _power(self, base: Node, exponent: Node, scope: Scope) -> Element:
+        if smooth := squared_modulus(base, exponent):
+            return self(smooth, scope)
+        power = self(exponent, scope).collected()
+        if any(abs(c) > MAX_EXPONENT for c in power.terms.values()):
+            raise UnsupportedError("a power is too large to expand")
+        return self.field.power(self(base, scope), power)
+
+    def _each(self, function: Lambda, low: Node, high: Node, scope: Scope) -> Iterator[Scope]:
+        first, last = self.integer(low, scope), self.integer(high, scope)
+        if not -1 <= last - first <= MAX_TERMS:
+            raise UnsupportedError(f"the range from {first} to {last} is reversed or too long")
+        return ({**scope, function.variables[0]: k} for k in range(first, last + 1))
+
+    def _named(self, e: tree.Named, scope: Scope) -> Element:
+        values, formula = [self(a, scope) for a in e.arguments], e.meaning.formula
+        if e.meaning.is_arbitrary or e.meaning in self.opaque:
+            return self.field.atom(e.meaning, *values)
+        if formula is None:
+            raise UnsupportedError(f"{text(e)} has no exact definition")
+        key = (e.meaning, *(value.key for value in values))
+        if key not in self._memory:
+            inner = self.sizes | dict(zip(formula.variables, values, strict=True))
+            value = self(formula.body, inner)
+            self._memory[key] = value.shortest() if self.eager else value
+        return self._memory[key]  # type: ignore[no-any-return]
+
+    def _operator(self, e: Node, scope: Scope) -> Element:
+        field = self.field
+        match e:
+            case tree.When(conditions, then, otherwise):
+                holds = all(self._holds(test, scope) for test in conditions)
+                return self(then if holds else otherwise, scope)
+            case tree.Pick(index, options):
+                if not 1 <= (k := self.integer(index, scope)) <= len(options):
+                    raise UnsupportedError(f"there is no option {k}")
+                return self(options[k - 1], scope)
+            case tree.Mean(body):
+                if OMEGA in field.where or OMEGA in scope:
+                    raise UnsupportedError("a mean over ω is taken, so ω cannot have a domain")
+                circle = self._remember(OMEGA, scope, lambda: Circle(field, self(OMEGA)))
+                return _tidied(self._mean(circle, self(body, scope)))
+            case tree.Derivative(body, by):
+                return self._derive(body, [(field.constant(1), self(by, scope))], scope)
+            case tree.Along(body, arrows, number):
+                return self._derive(body, self._pairs(arrows, number, scope), scope)
+            case tree.At(body, changes, number):
+                values = {self._variable(x): v for x, v in self._pairs(changes, number, scope)}
+                return field.substitute(self(body, scope), values)
+            case tree.Det(entry, size):
+                return matrices.determinant(field, self._matrix(entry, size, scope))
+            case tree.InverseAt():
+                return self._inverse_at(e, scope)
+        raise UnsupportedError(f"no exact method for {getattr(e, 'name', type(e).__name__)}")
+
+    def _holds(self, test: Relation, scope: Scope) -> bool:
+        gap = (self(test.left, scope) - self(test.right, scope)).collected()
+        if (value := gap.rational) is not None:
+            return bool(truth(test.sign, value, 0))
+        if (sign := self.field.signs.of(gap)) and sign.strict:
+            return bool(truth(test.sign, sign.direction, 0))
+        self.field.kinks |= gap.factors
+        raise UnsupportedError(f"it is not known whether {text(test)}")
+
+    def _pairs(self, pairs: Lambda, number: Node, scope: Scope) -> list[Any]:
+        scopes = self._each(pairs, tree.ONE, number, scope)
+        return [tuple(self(side, inner) for side in pairs.body.parts) for inner in scopes]
+
+    def _matrix(self, entry: Lambda, size: Node, scope: Scope) -> matrices.Matrix:
+        (i, j), n = entry.variables, range(1, self.integer(size, scope) + 1)
+        return [[self(entry.body, {**scope, i: a, j: b}) for b in n] for a in n]
+
+    def _inverse_at(self, e: tree.InverseAt, scope: Scope) -> Element:
+        n, a, b = (self.integer(k, scope) for k in (e.size, e.row, e.column))
+        if not 1 <= min(a, b) <= max(a, b) <= n:
+            raise UnsupportedError(f"an {n} x {n} matrix has no entry {a}, {b}")
+
+        def inverse() -> matrices.Matrix:
+            return matrices.inverse(self.field, self._matrix(e.entry, e.size, scope))
+
+        return self._remember(e.entry, scope, inverse, n)[a - 1][b - 1]  # type: ignore[no-any-return]
+
+    def _dummy(self, x: tree.Symbol, domain: Reals | Integers) -> Element:
+        """A variable of its own, so that a domain or an assumption on x outside cannot leak in."""
+        dummy = tree.Symbol(x.name, "real", (), next(self._serials))
+        self.field.where[dummy] = domain
+        return self.field.atom(dummy)
+
+    def _range(self, low: Any, high: Any) -> Reals:
+        """An interval that holds the range of an integral."""
+        field = self.field
+        finite = [end for end in (low, high) if isinstance(end, Element)]
+        if not any(map(field.variables, finite)):
+            with suppress(BeltramiError):  # it is reversed
+                return Reals(
+                    *(field.formula(x) if x in finite else _INFINITE[x] for x in (low, high))
+                )
+        is_positive = all(field.signs.of(end) == POSITIVE for end in finite)
+        return Reals(0) if is_positive and -math.inf not in (low, high) else Reals()
+
+    def _integral(self, e: tree.Integral, scope: Scope) -> Element:
+        field = self.field
+        low, high = (
+            tree.infinite(end) * math.inf if tree.infinite(end) else self(end, scope).collected()
+            for end in (e.low, e.high)
+        )
+        if not all(field.is_real(end) for end in (low, high) if isinstance(end, Element)):
+            raise UnsupportedError("the limits of an integral must be real")
+        variable = self._dummy(e.variable, self._range(low, high))
+        integrand = self(e.body, {**scope, e.variable: variable})
+        if isinstance(low, Element) and isinstance(high, Element):
+            pi = field.atom(tree.PI)
+            start, halves = ((x / pi).collected().rational for x in (low, high - low))
+            if halves and halves.q == 1 and variable.generators.isdisjoint(integrand.generators):
+                circle, from_axis = Circle(field, variable), start is not None and start.q == 1
+                if halves.p % 2 == 0 or (from_axis and circle.is_even(integrand)):
+                    return self._mean(circle, integrand) * (high - low)
+        return Integrator(self, variable).integral(integrand, low, high)
+
+    def _mean(self, circle: Circle, integrand: Element) -> Element:
+        field = self.field
+        along = Derivation(field, {circle.z: field.constant(1)}, self._partial)
+
+        def dilogarithm(x: Element) -> Element:
+            return reduction.reduced(self, "polylog", [field.constant(2), x])
+
+        with self._own_divisions():
+            return mean_with_logs(circle, integrand, along, dilogarithm)
+
+    def _partial(self, name: str, k: int, arguments: tuple[Element, ...]) -> Element:
+        function = record(name)
+        if (formula := function.derivatives.get(function.arguments[k])) is None:
+            raise UnsupportedError(f"no derivative of {name} by argument {k + 1}")
+        with self._own_divisions():
+            return reduction.at(self, name, formula, list(arguments))
+
+    def _variable(self, element: Element) -> int:
+        field = self.field
+        if (x := field.as_generator(element)) is not None:
+            inner = (
+                min(field.atoms[x].arguments[0].generators)
+                if field.atoms[x].head == "conjugate"
+                else x
+            )
+            if field.atoms[inner].is_variable and not field.is_integer(inner):
+                return x
+        raise UnsupportedError(f"{written(element)} is not a variable")
+
+    def _derive(self, f: Node, arrows: list[tuple[Element, Element]], scope: Scope) -> Element:
+        field = self.field
+        velocity: dict[int, Element] = {}
+        for speed, variable in arrows:
+            x = self._variable(variable)
+            velocity[x] = velocity.get(x, field.constant(0)) + speed
+        key = frozenset((x, v.key) for x, v in velocity.items())
+        derive: Derivation = self._memory.setdefault(
+            key, Derivation(field, velocity, self._partial)
+        )
+        if isinstance(f, tree.Call) and f.name == "log":  # no branch has to be chosen
+            inside = self(f.arguments[0], scope).collected()
+            return derive(inside) / inside
+        return derive(self(f, scope))
+
+
+_INFINITE = {math.inf: tree.INFINITY, -math.inf: -tree.INFINITY}
+
+
+def _tidied(element: Element) -> Element:
+    return element.collected() if element.expansion_cost() < COLLECT_BELOW else element

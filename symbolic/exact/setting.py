@@ -1,0 +1,120 @@
+"""A domain with its assumptions and sizes: the context in which exact results mean something."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from itertools import chain, islice
+from typing import Any
+
+import sympy as sp
+from beltrami.symbolic.exact.factored import Element
+from beltrami.symbolic.exact.interpreter import Interpreter
+from beltrami.symbolic.exact.thinness import Thinness
+from beltrami.symbolic.exact.writing import Writer
+from beltrami.symbolic.language.door import from_sympy, to_sympy
+from beltrami.symbolic.language.tree import Node, Number, Relation, Symbol, number
+from beltrami.symbolic.points.balls import Balls
+from beltrami.symbolic.points.domains import Reals, Where, domain_of
+from beltrami.symbolic.points.space import Space
+from beltrami.symbolic.points.unfold import Unfolder
+from beltrami.symbolic.points.values import NoValueError
+from sympy import Expr
+
+from beltrami.errors import UnsupportedError
+from beltrami.runtime.precision import working_precision
+
+SAMPLES, MAX_SPLITS = 300, 5
+
+
+class Setting:
+    """`for_model` suits small dense models, and lets sample points place the poles of a mean."""
+
+    def __init__(
+        self,
+        where: Where | None = None,
+        assume: Sequence[Relation] = (),
+        sizes: Mapping[Any, int] | None = None,
+        *,
+        for_model: bool = False,
+    ) -> None:
+        self.where, self.assume, self.sizes = dict(where or {}), assume, dict(sizes or {})
+        self.interpret = Interpreter(self.where, self.sizes, assume)
+        self.field = self.interpret.field
+        self.write, self._thinness = Writer(self.field), Thinness(self.field)
+        self.for_model = self.interpret.eager = for_model
+        if for_model:
+            self.field.signs.sample = self._seems_positive
+
+    def value(self, e: Any, indices: Mapping[Any, int] | None = None) -> Element:
+        return self.interpret(from_sympy(e), {**self.sizes, **(indices or {})})
+
+    def narrowed(self, where: Where, sizes: Mapping[Any, int] | None = None) -> Setting:
+        """A new setting, on a part of the domain or at values of some variables."""
+        domains, fixed = {**self.where, **where}, {**self.sizes, **(sizes or {})}
+        return Setting(domains, self.assume, fixed, for_model=self.for_model)
+
+    def space(self, *about: Node) -> Space:
+        return Space(self.where, list(map(Unfolder(self.sizes), self.assume)), about)
+
+    def _seems_positive(self, element: Element) -> bool:
+        """What is taken on this evidence is listed in `field.signs.sampled`."""
+        e = self.field.formula(element.collected())
+        space = self.space(e)
+        points = chain(space.simple(40), islice(space.random(), 100), space.random(30))
+        try:
+            with working_precision(256):
+                values = [Balls(point).ball(e) for point in islice(points, SAMPLES)]
+        except NoValueError:
+            return False
+        return bool(values) and all(value.real > 0 for value in values)
+
+    def conditions(self) -> list[Expr]:
+        """What has been divided by so far, unless it is shown never to vanish."""
+        doubtful = (f for f in sorted(self.field.divisors) if not self.field.signs.never_zero(f))
+        return [self.write.factor(f)[1] for f in doubtful]
+
+    def require_sound(self) -> None:
+        """All computed so far must hold off a thin set, and be defined somewhere."""
+        field = self.field
+        for f in sorted(field.divisors):
+            if not self._thinness.of_factor(f):
+                divisor = self.write.factor(f)[1]
+                raise UnsupportedError(f"it divides by {divisor}, which may vanish on an open set")
+        for g, atom in enumerate(field.atoms):
+            is_special = isinstance(atom.head, str) and atom.head not in ("exp", "log", "conjugate")
+            if is_special and not self._thinness.has_value(field.generator(g)):
+                raise UnsupportedError(f"no point was found at which {atom.head} is defined")
+
+    def kink(self) -> tuple[Symbol, Number] | None:
+        """A real variable, and a rational inside its range at which a sign that matters changes."""
+        field = self.field
+        for f in sorted(field.kinks):
+            (g, degree), *others = field.degrees[f].items()
+            x = field.atoms[g].head
+            if degree == 1 and not others and isinstance(x, Symbol) and x.serial >= 0:
+                constant, _ = field.coefficients(f, g)
+                place, domain = number(-sum(constant.coeffs())), domain_of(x, self.where)
+                if isinstance(domain, Reals) and domain.contains(place):
+                    return x, place
+        return None
+
+    def sides(self, x: Symbol, place: Number) -> tuple[Setting, Setting]:
+        domain: Any = domain_of(x, self.where)
+        below, above = Reals(domain.low, place), Reals(place, domain.high)
+        return self.narrowed({x: below}), self.narrowed({x: above})
+
+    def closed_form(self, e: Any, splits: int = MAX_SPLITS) -> Expr:
+        """The expression with all its operators carried out, as one quotient if that is short.
+
+        If the result would not hold on both sides of a kink, it is given for each side.
+        """
+        try:
+            value = self.value(e).shortest()
+            self.require_sound()
+        except UnsupportedError:
+            if not splits or not (kink := self.kink()):
+                raise
+            below, above = (side.closed_form(e, splits - 1) for side in self.sides(*kink))
+            x, place = map(to_sympy, kink)
+            return sp.Piecewise((below, x < place), (above, True))
+        return self.write(value)

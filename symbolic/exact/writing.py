@@ -1,0 +1,65 @@
+"""Elements of the field as SymPy expressions, written as people write them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import sympy as sp
+from beltrami.symbolic.exact.factored import Element, Monomial
+from beltrami.symbolic.language import door, notation
+from flint import fmpq
+from sympy import Expr
+
+if TYPE_CHECKING:
+    from beltrami.symbolic.exact.field import Field
+
+
+class Writer:
+    def __init__(self, field: Field) -> None:
+        self.field = field
+        self._factors: dict[int, tuple[Expr, Expr]] = {}
+        self._atoms: dict[int, Expr] = {}
+
+    def __call__(self, element: Element) -> Expr:
+        """The element, factored as it is in the field."""
+        return sp.Add(*(self._term(monomial, c) for monomial, c in element.terms.items()))
+
+    def _term(self, monomial: Monomial, c: fmpq) -> Expr:
+        powers = [(*self.factor(f), k) for f, k in monomial]
+        coefficient = _rational(c) * sp.Mul(*(content**k for content, _, k in powers))
+        product = sp.Mul(*(factor**k for _, factor, k in powers))
+        keep = product.is_Add and abs(coefficient) != 1
+        return sp.Mul(coefficient, product, evaluate=False) if keep else coefficient * product
+
+    def factor(self, f: int) -> tuple[Expr, Expr]:
+        """A factor as a number times a sum such as 1 − z, or a − b."""
+        if f not in self._factors:
+            terms = (
+                sp.Mul(_rational(c), *(self._atom(g) ** k for g, k in powers.items()))
+                for powers, c in self.field.monomials(f)
+            )
+            content, factor = sp.Add(*terms).primitive()
+            first = factor.as_coeff_Add()[0] or factor.as_ordered_terms()[0]
+            sign = -1 if first.could_extract_minus_sign() else 1
+            self._factors[f] = sign * content, sign * factor
+        return self._factors[f]
+
+    def _atom(self, g: int) -> Expr:
+        if g not in self._atoms:
+            atom = self.field.atoms[g]
+            if atom.is_unknown:
+                self._atoms[g] = notation.Inert(self.field.formula(self.field.generator(g)))
+            elif atom.arguments:
+                self._atoms[g] = door.function(atom.head, *map(self, atom.arguments))
+            else:
+                self._atoms[g] = door.to_sympy(atom.head)
+        return self._atoms[g]
+
+
+def written(element: Element) -> Expr:
+    field: Any = element.ring
+    return Writer(field)(element)
+
+
+def _rational(c: fmpq) -> Expr:
+    return sp.Rational(int(c.numerator), int(c.denominator))

@@ -1,0 +1,116 @@
+"""All that is known of one function. Formulas are text in the language of claims."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from flint import acb, fmpq
+
+
+class Cut(NamedTuple):
+    """The last argument z is on this cut where offset + slope·z is a real number ≤ 0.
+
+    On it, the function takes its limit from the side where that number is above the axis.
+    """
+
+    offset: int
+    slope: complex
+
+    def distance(self, z: Any) -> Any:
+        return self.offset + self.slope * z
+
+    def formula(self, z: str) -> str:
+        factor = {1: "+", -1: "-", 1j: "+ I*", -1j: "- I*"}[self.slope]
+        return f"{self.offset} {factor}{z}" if self.offset else z
+
+
+NEGATIVE, ABOVE_ONE, BELOW_MINUS_ONE = Cut(0, 1), Cut(1, -1), Cut(1, 1)
+
+
+class Asymptotic(NamedTuple):
+    """What a function is where `large` tends to infinity, with a phase of at most sector·π.
+
+    `terms` takes a number of terms n, and the arguments as rationals or None. It gives a formula,
+    and then formulas whose moduli add up to a bound on its error; or nothing, if it does not apply.
+    """
+
+    large: str
+    sector: float
+    terms: Callable[..., tuple[str, ...]]
+
+
+def exactly(formula: str, large: str = "", sector: float = 1) -> Asymptotic:
+    """A formula with no error, which holds everywhere if nothing has to be large."""
+    return Asymptotic(large, sector, lambda *_: (formula,))
+
+
+def _nowhere(*_: Any) -> Any:
+    return None
+
+
+@dataclass(frozen=True, eq=False)
+class Function:
+    name: str
+    arguments: tuple[str, ...]
+    # Its enclosure in Arb, and its values on arrays of doubles, which may be NaN.
+    ball: Callable[..., acb]
+    array: Callable[..., Any] | None = None
+    aliases: tuple[str, ...] = ()
+    # The value of a last argument that is left out.
+    default: int | None = None
+    latex: str = ""
+    # For each language of export that has it, a pattern for `str.format`.
+    spellings: Mapping[str, str] = field(default_factory=dict)
+
+    # Whether exact arguments are at a pole, or otherwise outside its domain.
+    undefined: Callable[..., Any] = _nowhere
+    real_only: bool = False
+    # Arb takes very long where one of these arguments has a larger modulus.
+    reach: Mapping[str, float] = field(default_factory=dict)
+    # Whether it has no zeros, and is positive at positive arguments.
+    positive: bool = False
+    cuts: tuple[Cut, ...] = ()
+    # Whether these other arguments, such as a whole order, leave it with no cut.
+    cutless: Callable[..., Any] = _nowhere
+    # Where this formula is 0, a function that is not holomorphic has a kink or a jump.
+    kink: str = ""
+    # What it is where that formula is positive, and where it is negative.
+    branches: tuple[str, ...] = ()
+    holomorphic: bool = True
+
+    # An equal formula in more basic functions, where each of `provided` has a real part > 0.
+    definition: str = ""
+    provided: tuple[str, ...] = ()
+    derivatives: Mapping[str, str] = field(default_factory=dict)
+    # f(z + 1) = factor·f(z) + term, as (factor, term), in the last argument.
+    recurrence: tuple[str, str] | None = None
+    # Whether the recurrence holds at these other arguments.
+    recurs: Callable[..., Any] = lambda *_: True
+    # f(−z) in terms of f(z), in the last argument.
+    reflection: str = ""
+    # From arguments that are rationals or None: its value if that is rational, or a simpler formula.
+    rational: Callable[..., fmpq | None] = _nowhere
+    special: Callable[..., str | None] = _nowhere
+    # Values at particular last arguments.
+    values: Mapping[str, str] = field(default_factory=dict)
+    asymptotics: tuple[Asymptotic, ...] = ()
+
+
+def whole(x: Any) -> int | None:
+    """The integer that a rational or a ball is exactly, if any."""
+    if isinstance(x, acb):
+        n = x.unique_fmpz() if x.is_exact() and x.abs_upper() < 1e300 else None
+        return None if n is None else int(n)
+    return int(x.p) if isinstance(x, fmpq) and x.q == 1 else None
+
+
+def natural(x: Any, most: float = float("inf")) -> int | None:
+    """The same, if it is from 0 to `most`."""
+    n = whole(x)
+    return n if n is not None and 0 <= n <= most else None
+
+
+def at_gamma_pole(z: Any) -> bool:
+    return natural(-z) is not None

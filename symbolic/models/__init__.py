@@ -1,0 +1,1 @@
+"""Statistical models, and the geometry that follows from their definitions."""

@@ -1,0 +1,57 @@
+"""Derivatives by differences, where the chain rule does not serve. Their errors are estimated."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import flint
+from beltrami.symbolic.points.derivatives import EVERYTHING, Slope, barred, variable_of
+from beltrami.symbolic.points.values import UnableError, UndefinedError, Value, around
+from flint import acb, arb, fmpq
+
+from beltrami.runtime.precision import working_precision
+
+if TYPE_CHECKING:
+    from beltrami.symbolic.points.balls import Balls
+
+# Bits of the step, at most. Each derivative costs as many bits of precision again.
+FINEST = 100
+
+
+def derivative(balls: Balls, e: Slope) -> acb:
+    if EVERYTHING in e.free:
+        raise UnableError("an arbitrary function has no differences")
+    x = variable_of(e.by)
+    # The rounding of a variable would be magnified, so each is taken at its midpoint.
+    point = {y: _midpoint(balls(y)) for y in e.free}
+    bits = min(flint.ctx.prec // 3, FINEST) + (7 if balls.rule.second else 0)
+    size = float(acb(point[x]).abs_upper())
+    step = fmpq(1, 2**bits) * (fmpq(*size.as_integer_ratio()) if 0 < size < 1 else 1)
+    balls.notes.estimates.add("differences")
+
+    def along(direction: Value) -> acb:
+        def at(k: int) -> acb:
+            moved = type(balls)(point | {x: point[x] + k * direction * step}, balls.rule)
+            moved.notes = balls.notes
+            return moved.ball(e.body)
+
+        with working_precision(flint.ctx.prec + bits):
+            return _central([at(k) for k in (0, 1, -1, 2, -2)], step)
+
+    if barred(x) is x:
+        return along(1)
+    return (along(1) - along(acb(0, 1)) * (1j if e.by is x else -1j)) / 2
+
+
+def _midpoint(value: Value) -> Value:
+    return value if isinstance(value, fmpq) else value.mid()
+
+
+def _central(f: list[acb], h: fmpq) -> acb:
+    """From the values at 0, ±h and ±2h. The second differences show a kink."""
+    near, far = (f[1] - f[2]) / (2 * h), (f[3] - f[4]) / (4 * h)
+    bend, wide_bend = (f[1] + f[2] - 2 * f[0]) / h, (f[3] + f[4] - 2 * f[0]) / (2 * h)
+    error = abs(near - far) + abs(2 * bend - wide_bend)
+    if error > (abs(near) + arb(h).root(4)) / 1000:
+        raise UndefinedError("a derivative does not exist")
+    return around((4 * near - far) / 3, 4 * error, real=near.imag.is_zero())

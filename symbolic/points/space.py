@@ -1,0 +1,116 @@
+"""The points at which a statement is meant: a domain for each variable, and assumptions."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import product
+from random import Random
+
+from beltrami.symbolic.language import tree
+from beltrami.symbolic.language.door import to_sympy
+from beltrami.symbolic.language.printers import text
+from beltrami.symbolic.language.tree import Node, Relation
+from beltrami.symbolic.points.balls import Balls
+from beltrami.symbolic.points.derivatives import EVERYTHING, Jet
+from beltrami.symbolic.points.domains import Domain, Integers, Point, Where, domain_of
+from beltrami.symbolic.points.values import NoValueError, truth
+
+from beltrami.runtime.precision import working_precision
+
+# Give up after this many points in a row break the assumptions.
+MAX_MISSES = 3000
+
+
+def name_of(x: Node) -> str:
+    if isinstance(x, Jet):
+        return f"diff({x.name}, {', '.join(x.by)})" if x.by else x.name
+    return text(x)
+
+
+def place(point: Point) -> str:
+    return ", ".join(f"{name_of(x)} = {text(value)}" for x, value in point.items())
+
+
+@dataclass(frozen=True)
+class Space:
+    """The variables are those of the unfolded trees in `about` and `assume`."""
+
+    where: Where
+    assume: Sequence[Relation]
+    about: Sequence[Node]
+
+    @cached_property
+    def domains(self) -> dict[Node, Domain]:
+        free = {x for e in (*self.about, *self.assume) for x in e.free} - {EVERYTHING}
+        ordered = sorted(free, key=lambda x: (name_of(x), repr(x)))
+        return {x: domain_of(x, self.where) for x in ordered}
+
+    @property
+    def has_integers(self) -> bool:
+        return any(isinstance(domain, Integers) for domain in self.domains.values())
+
+    @property
+    def is_continuous(self) -> bool:
+        """Whether it has a variable that is no integer."""
+        return not all(isinstance(domain, Integers) for domain in self.domains.values())
+
+    def contains(self, point: Point) -> bool:
+        return all(self.domains[x].contains(z) for x, z in point.items()) and self.admits(point)
+
+    def admits(self, point: Point) -> bool:
+        """Whether a point of the domains is shown to meet the assumptions."""
+        if not all(_may_be(x, value) for x, value in point.items() if getattr(x, "facts", ())):
+            return False
+        if not self.assume:
+            return True
+        with working_precision(192):
+            balls = Balls(point)
+            try:
+                return all(truth(r.sign, balls(r.left), balls(r.right)) for r in self.assume)
+            except NoValueError:
+                return False
+
+    def simple(self, count: int) -> Iterator[Point]:
+        """Round points, the roundest first."""
+        rng, options = Random(0), [domain.simple(x) for x, domain in self.domains.items()]
+        ranges = [range(len(values)) for values in options]
+        if math.prod(map(len, ranges)) <= 3000:
+            ranks = sorted(product(*ranges), key=sum)
+        else:
+            ranks = [tuple(map(rng.choice, ranges)) for _ in range(count)]
+        points = (
+            dict(zip(self.domains, map(list.__getitem__, options, r), strict=True)) for r in ranks
+        )
+        yield from (
+            point for _, point in zip(range(count), filter(self.admits, points), strict=False)
+        )
+
+    def random(self, edges: int = 0, seed: int = 0) -> Iterator[Point]:
+        """Points without end, some within 10^−edges of an edge, or as far out as 10^edges."""
+        rng, misses = Random(seed + 1000 * edges), 0
+        while misses < MAX_MISSES:
+            share = rng.choice([0.5, 1]) if edges else 0
+            # The assumptions may only be met far out.
+            reach = edges or (0 if misses < MAX_MISSES // 3 else rng.choice([2, 4, 9]))
+            share = share or rng.choice([0.5, 1]) * bool(reach)
+            point = {
+                x: domain.draw(x, rng, reach if rng.random() < share else 0)
+                for x, domain in self.domains.items()
+            }
+            if self.admits(point):
+                misses = 0
+                yield point
+            else:
+                misses += 1
+            if not self.domains:
+                return
+
+
+@lru_cache(maxsize=4096)
+def _may_be(x: tree.Symbol, value: Node) -> bool:
+    """Whether a value is all that SymPy was told of a symbol, such as even or not negative."""
+    number = to_sympy(value)
+    return all(getattr(number, f"is_{fact}") == holds for fact, holds in x.facts)
