@@ -18,6 +18,7 @@ from beltrami.symbolic.points.domains import Disc, Domain, Integers, Reals
 from beltrami.errors import BeltramiError, located
 
 MAX_VARIABLES = 24
+_KINDS = {"real": "a real", "integer": "an integer"}
 _DOMAINS = {
     ("complex", 0): Disc,
     ("disc", 1): Disc,
@@ -85,9 +86,7 @@ def require_fitting(x: Any, domain: Domain) -> None:
     if (kind == "real" and isinstance(domain, Disc)) or (
         kind == "integer" and not isinstance(domain, Integers)
     ):
-        raise BeltramiError(
-            f"{text(x)} is a{'n' if kind == 'integer' else ''} {kind} symbol, but its domain is {domain}"
-        )
+        raise BeltramiError(f"{text(x)} is {_KINDS[kind]} symbol, but its domain is {domain}")
 
 
 def by_name(*wheres: Mapping[Node, Domain]) -> dict[str, Node]:

@@ -67,7 +67,7 @@ class Decider:
         self.witness: Trial | None = None
         # What was seen at the sizes at which there was no proof.
         self.tallies: list[Tally] = []
-        self.is_cut_short = False
+        self.is_cut_short, self.has_field = False, True
 
     @property
     def is_exact(self) -> bool:
@@ -110,8 +110,11 @@ class Decider:
             if glance.tally.witness:
                 return self._failure(glance)
         unproved = list(instances)
+        # A field that was interrupted may be left half changed, and would be too slow anyway.
+        self.has_field = False
         with self._until(PROOF):
             self._prove(setting, unproved)
+            self.has_field = True
         if unproved:
             search = glance if glance and unproved == instances else inquiry(unproved)
             self._search(search)
@@ -135,7 +138,7 @@ class Decider:
         self.tallies.append(inquiry.tally)
         was_cut_short, self.is_cut_short = self.is_cut_short, True
         with self._until(HUNT):
-            inquiry.run(efforts.search, lambda: self._report(inquiry))
+            inquiry.search(lambda: self._report(inquiry), scout=self.has_field)
             self.is_cut_short = was_cut_short
 
     def _report(self, inquiry: Inquiry) -> None:
@@ -144,7 +147,7 @@ class Decider:
             report(inquiry.failure() or self._numerically(is_cut_short=True))
 
     def _failure(self, inquiry: Inquiry) -> Outcome | None:
-        if inquiry.tally.witness or inquiry.tally.suspect:
+        if self.has_field and (inquiry.tally.witness or inquiry.tally.suspect):
             self._report(inquiry)
             with self._until(CERTIFICATE):
                 inquiry.certify()

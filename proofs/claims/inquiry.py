@@ -21,7 +21,7 @@ from beltrami.symbolic.language.door import from_sympy
 from beltrami.symbolic.language.tree import Node, Relation
 from beltrami.symbolic.points.balls import Balls
 from beltrami.symbolic.points.grid import NODES, Rule, axes
-from beltrami.symbolic.points.space import Space
+from beltrami.symbolic.points.space import Space, place
 from beltrami.symbolic.points.unfold import Unfolder
 from flint import acb
 
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from beltrami.proofs.claims.plans import Plan
 
 Instance = tuple[Relation, dict[Node, int]]
-REPORT_EVERY = 0.05
+REPORT_EVERY, LEDGER_NODES = 0.05, 1000
 
 
 def points(count: int) -> str:
@@ -56,9 +56,14 @@ class Inquiry:
             raise BadClaimError(
                 "the domain is empty: no point was found that meets the assumptions"
             )
+        self.is_ledger = is_ledger
         self.depth = max(map(axes, relations))
         self.effort = efforts.effort(self.depth, plan.digits, is_ledger=is_ledger)
-        levels = self.effort.levels(Rule(plan.nodes, trusting=plan.trusting))
+        self._levels = levels = self.effort.levels(Rule(plan.nodes, trusting=plan.trusting))
+        # The integrals of a tensor are too many to enclose, so doubles go first.
+        if self.depth == 1 and plan.digits is None and (is_ledger or plan.trusting):
+            rough = Rule(LEDGER_NODES if is_ledger else None, rough=True, trusting=plan.trusting)
+            levels = [(64, rough), *levels]
         self.hunt = Hunt(relations, self.space, levels, self.effort.digits, exactly_at)
         self.tally, self.is_thorough = self.hunt.tally, False
 
@@ -103,6 +108,22 @@ class Inquiry:
             if not self.tally.witness:
                 self.hunt.run(reporting(stage.candidates), stage.budget)
                 self.is_thorough |= stage.suffices
+
+    def search(self, report: Callable[[], None], *, scout: bool) -> None:
+        """Closed forms of its integrals are quick to search, and propose where to look."""
+        instances = self.instances.values() if scout and self.depth and not self.is_ledger else ()
+        closed = [self._closed(*instance) for instance in instances]
+        if closed and all(closed):
+            effort = efforts.EFFORTS[0]
+            ahead = Hunt(closed, self.space, effort.levels(Rule()), effort.digits, exactly_at)
+            for stage in efforts.search(closed, self.space, effort):
+                ahead.run(stage.candidates, stage.budget)
+            if ahead.tally.witness:
+                self.hunt.run([Candidate(ahead.tally.witness.point)])
+                self.tally.doubt = f"its closed form fails at {place(ahead.tally.witness.point)}"
+        elif not self.is_ledger:  # doubles alone may miss a narrow peak
+            self.hunt.levels = self._levels
+        self.run(efforts.search, report)
 
     def at_given_points(self) -> None:
         given = [{from_sympy(x): from_sympy(z) for x, z in p.items()} for p in self.plan.points]

@@ -1,8 +1,8 @@
 """Identities and inequalities in the field of functions.
 
 An identity holds if the difference of its sides is 0 in the field, and an inequality if the
-difference has a certificate of sign. Either way, all that was divided by must vanish on a thin set
-only. Where that fails, a real range is cut at a kink, or a finite range of integers is gone through.
+difference has a certificate of sign. Either way, all that was divided by must vanish on a thin
+set only. Failing that, a real range is cut at a kink, or a short range of integers is gone through.
 """
 
 from __future__ import annotations

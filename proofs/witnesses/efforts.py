@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -17,7 +16,6 @@ from beltrami.symbolic.points.space import Space
 
 # No verdict claims more digits than these.
 MOST_DIGITS = 30
-ROUGH_NODES = 1000
 
 
 class Effort(NamedTuple):
@@ -34,12 +32,9 @@ class Effort(NamedTuple):
     budget: int
     # One point is tried at this precision, to show a difference far down in the digits.
     finest: int
-    # Whether single integrals are first estimated in doubles.
-    rough: bool = False
 
     def levels(self, rule: Rule) -> list[tuple[int, Rule]]:
-        first = [(64, replace(rule, nodes=ROUGH_NODES, rough=True))] if self.rough else []
-        return first + [(bits, rule) for bits in self.bits]
+        return [(bits, rule) for bits in self.bits]
 
 
 class Stage(NamedTuple):
@@ -62,7 +57,7 @@ def effort(depth: int, digits: float | None, *, is_ledger: bool) -> Effort:
     if digits is not None:
         return usual._replace(bits=(int(3.4 * digits) + 70,), digits=digits)
     if is_ledger and depth:  # it has hundreds of tensors of integrals, each with a twin
-        return usual._replace(bits=(64,), digits=4, glance=(0, 1), rough=depth == 1)
+        return usual._replace(bits=(64,), digits=4, glance=(0, 1))
     return usual._replace(glance=(0, 2)) if is_ledger else usual
 
 

@@ -64,7 +64,7 @@ class Tally:
 
 @dataclass
 class Hunt:
-    """`levels` are the precisions and rules to try in turn, and `digits` what counts as agreement."""
+    """`levels` are the precisions and rules to try in turn. Agreement takes `digits`."""
 
     relations: Sequence[Relation]
     space: Space
@@ -84,7 +84,7 @@ class Hunt:
         """Until a witness is found, or so much work is done."""
         end = self.tally.work + budget
         for candidate in candidates:
-            if self.tally.work > end:
+            if self.tally.witness or self.tally.work > end:
                 return
             if (
                 key := (candidate.kind is Kind.TOUCH, candidate.bits, *candidate.point.items())
@@ -108,10 +108,15 @@ class Hunt:
                 with working_precision(bits):
                     balls = shared[k] = shared.get(k) or Balls(point, rule)
                     balls.notes.most_work = self._most_work
-                    trial = tried(relation, point, balls, self.digits)
+                    trial = tried(
+                        relation, point, balls, min(self.digits, 6) if rule.rough else self.digits
+                    )
                 self.tally.work += balls.notes.work * (1 + bits // 1000)
                 balls.notes.work = 0
-                if trial.seen in _SETTLED or (k and math.isfinite(self._most_work)):
+                if rule.rough and not rule.nodes:  # it is good only for agreeing
+                    if trial.seen is Seen.HOLDS:
+                        break
+                elif trial.seen in _SETTLED or (k and math.isfinite(self._most_work)):
                     break
             yield trial
 

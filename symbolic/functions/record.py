@@ -90,7 +90,7 @@ class Function:
     recurs: Callable[..., Any] = lambda *_: True
     # f(−z) in terms of f(z), in the last argument.
     reflection: str = ""
-    # From arguments that are rationals or None: its value if that is rational, or a simpler formula.
+    # From arguments that are rationals or None: a rational value, or a simpler formula.
     rational: Callable[..., fmpq | None] = _nowhere
     special: Callable[..., str | None] = _nowhere
     # Values at particular last arguments.

@@ -12,7 +12,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from beltrami.symbolic.functions.record import whole
@@ -44,6 +44,10 @@ class Range:
     length: int
     whole: bool
     estimates: set[str]
+    # Products of expansions meet the same few monomials again and again.
+    _products: dict[tuple[Monomial, Monomial], Monomial] = field(default_factory=dict)
+    _exact: dict[Any, Monomial] = field(default_factory=dict)
+    _ratios: dict[tuple[Monomial, Monomial], arb | None] = field(default_factory=dict)
 
     def cancelled(self, x: Value) -> Value:
         """A number, with each part that seems to be 0 made so."""
@@ -58,10 +62,13 @@ class Range:
     def times(self, m: Monomial, n: Monomial) -> Monomial:
         if m is ONE or n is ONE:
             return n if m is ONE else m
-        rates = m.rates or n.rates
-        if m.rates and n.rates:
-            rates = self.rates([*m.rates, *n.rates])
-        return Monomial(self._plus(m.alpha, n.alpha), self._plus(m.beta, n.beta), rates)
+        if (m, n) not in self._products:
+            rates = self.rates([*m.rates, *n.rates]) if m.rates and n.rates else m.rates or n.rates
+            product = Monomial(self._plus(m.alpha, n.alpha), self._plus(m.beta, n.beta), rates)
+            if isinstance(product.alpha, fmpq) and isinstance(product.beta, fmpq):
+                product = self._exact.setdefault((product.alpha, product.beta, id(rates)), product)
+            self._products[m, n] = product
+        return self._products[m, n]
 
     def _plus(self, x: Value, y: Value) -> Value:
         return x if y is ZERO else y if x is ZERO else self.cancelled(x + y)
@@ -80,9 +87,7 @@ class Range:
         rates = []
         for (a, b), gamma in sorted(sums.items(), key=lambda item: item[0], reverse=True):
             if self.whole and (a, b) == (1, 0) and not is_real(gamma):
-                # At whole t, a frequency counts only modulo 2π.
-                if turns := math.floor(float(gamma.imag / (2 * arb.pi())) + 0.4999999):
-                    gamma -= acb(0, 2 * turns * arb.pi())
+                gamma = _modulo_turns(gamma)
             if not (gamma := self.cancelled(gamma)) == 0:  # noqa: SIM201
                 rates.append(Rate(a, b, gamma))
         return tuple(rates)
@@ -95,7 +100,8 @@ class Range:
         merged: dict[Any, Term] = {}
         for term in terms:
             if (like := merged.get(key := (term.m.key, term.steady))) is not None:
-                self._require_same(term.m, like.m)
+                if term.m is not like.m:
+                    self._require_same(term.m, like.m)
                 term = Term(term.c + like.c, like.m, term.steady)
             merged[key] = term
         ranked = [term for term in merged.values() if not term.c == 0]  # noqa: SIM201
@@ -113,12 +119,13 @@ class Range:
         """All of them as one unsteady term, of the order of the first."""
         size, total = terms[0].m.modulus, acb(0)
         for c, m, _ in terms:
-            ratio = ONE if m is size else self.ratio(m, size)
-            if ratio.key == ONE.key:
+            if (m, size) not in self._ratios:
+                ratio = ONE if m is size else self.ratio(m, size)
+                self._ratios[m, size] = None if ratio.key == ONE.key else ratio.supremum(self.start)
+            if (most := self._ratios[m, size]) is None:
                 total += c
             else:
-                reach = acb(c).abs_upper() * ratio.supremum(self.start)
-                total = around(total, reach, real=is_real(c) and m.is_real)
+                total = around(total, acb(c).abs_upper() * most, real=is_real(c) and m.is_real)
         if not total.is_finite():
             raise TooNearError("a remainder is not finite")
         return Term(total, size, False)
@@ -303,6 +310,12 @@ class Expansion:
                     self.range, (Term(around(acb(0), 1), Monomial(rates=(rate,)), False),)
                 )
         raise UnableError("an exponent has no expansion")
+
+
+def _modulo_turns(gamma: acb) -> acb:
+    """At whole t, a frequency counts only modulo 2π."""
+    turns = math.floor(float(gamma.imag / (2 * arb.pi())) + 0.4999999)
+    return gamma - acb(0, 2 * turns * arb.pi()) if turns else gamma
 
 
 def _rational(x: Value) -> fmpq | None:

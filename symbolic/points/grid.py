@@ -37,8 +37,9 @@ STRETCHES = (1, 1.5, 2.5, 6)
 class Rule:
     """How to evaluate what cannot simply be enclosed.
 
-    With `nodes`, each axis has just so many, and so has a mean over ω. The `second` rule is Gauss's, for a second opinion.
-    `rough` sends single integrals here too. `trusting` is for a model's quantities, which exist.
+    With `nodes`, each axis has just so many, and so has a mean over ω. The `second` rule is
+    Gauss's, for a second opinion. `rough` sends all single integrals here too. `trusting` is for a
+    model's quantities, which are known to exist.
     """
 
     nodes: int | None = None
@@ -129,8 +130,11 @@ class _Axis:
             start, way = (high, np.sign(low)) if np.isinf(low).all() else (low, np.sign(high))
             x, dx = self._ray(u)
             return start + way * x, np.sign(high - low) * dx * w
-        x, dx = self._segment(u)
-        return low + (high - low) * x, (high - low) * dx * w
+        # From the nearer end, so that a point does not round onto it.
+        x, dx = self._segment(np.minimum(u, 1 - u))
+        return np.where(u < 0.5, low + (high - low) * x, high - (high - low) * x), (
+            high - low
+        ) * dx * w
 
     @property
     def _span(self) -> float:

@@ -160,7 +160,9 @@ def recognised(x: float, within: float = 1e-7) -> Iterator[Node]:
 
     if not abs(x) < 1e15:
         return
-    if short := fraction(x, 1000):
+    short = fraction(x, 1000)
+    # Many a fraction with a long denominator is close by chance, as 355/113 is to π.
+    if is_plain := short and (short.denominator <= 60 or abs(float(short.value) - x) < 1e-11):
         yield short
     size, sign = abs(x), number(1 if x > 0 else -1)
     guesses: list[tuple[float, Callable[[Node], Node]]] = [
@@ -174,7 +176,7 @@ def recognised(x: float, within: float = 1e-7) -> Iterator[Node]:
     for y, exact in guesses:
         if 1e-3 < abs(y) < 1e4 and (q := fraction(y, 60)):
             yield _plain(exact(q))
-    if (long := fraction(x, 10**6)) and long is not short:
+    if not is_plain and (long := short or fraction(x, 10**6)):
         yield long
 
 

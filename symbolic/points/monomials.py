@@ -72,7 +72,7 @@ class Monomial:
     def exponents(self) -> list[Value]:
         return [self.alpha, self.beta, *(rate.gamma for rate in self.rates)]
 
-    @property
+    @cached_property
     def is_real(self) -> bool:
         return all(map(is_real, self.exponents))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import flint
@@ -212,7 +213,7 @@ def _summed_by_parts(m: Monomial, span: Range) -> acb:
     steps, total = [f.at(t + k) for k in range(count)], acb(0)
     for j in range(count):
         total += (z / (1 - z)) ** j * steps[0]
-        steps = [b - a for a, b in zip(steps, steps[1:], strict=False)]
+        steps = [b - a for a, b in pairwise(steps)]
     # Δⁿf(k) is a mean of the n-th derivative over [k, k + n], and these weights add up to ≤ 1.
     highest = next(terms for j, terms in enumerate(_derivatives(m.alpha, m.beta)) if j == count)
     rest = abs(z / (1 - z)) ** count * _variation(highest, t)

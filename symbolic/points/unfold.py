@@ -1,4 +1,4 @@
-"""A statement at given sizes and indices, with its definitions, indices and matrices written out."""
+"""A statement at given sizes and indices, with its definitions and matrices written out."""
 
 from __future__ import annotations
 

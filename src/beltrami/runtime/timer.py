@@ -5,14 +5,24 @@ import sys
 import threading
 import time
 import traceback
+from collections.abc import Callable
 from contextlib import AbstractContextManager
+from typing import Any
 from weakref import WeakSet
 
-_RETRY = 0.001
+_RETRY, _AGAIN = 0.001, 0.1
 
 
 class _OutOfTime(BaseException):
     """No handler of ordinary errors, here or in SymPy, may catch it."""
+
+
+def _quietly(lost: Any, usual: Callable[[Any], object] = sys.unraisablehook) -> None:
+    if lost.exc_type is not _OutOfTime:
+        usual(lost)
+
+
+sys.unraisablehook = _quietly
 
 
 class _Open(threading.local):
@@ -43,7 +53,7 @@ class _Limit:
             self._watcher = threading.Thread(target=self._watch, args=[thread], daemon=True)
             self._watcher.start()
 
-    def __exit__(self, kind: type[BaseException] | None, *_: object) -> bool:
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> bool:
         try:
             _OPEN.limits.discard(self)
             self._left.set()
@@ -53,7 +63,9 @@ class _Limit:
             _OPEN.limits.discard(self)
             if _OPEN.ends_by(time.monotonic()):
                 raise
-        return kind is _OutOfTime and not _OPEN.ends_by(time.monotonic())
+        while isinstance(error, SystemError):  # which is how it comes out of a callback from C
+            error = error.__cause__
+        return isinstance(error, _OutOfTime) and not _OPEN.ends_by(time.monotonic())
 
     def _watch(self, thread: int) -> None:
         while not self._left.wait(max(self.deadline - time.monotonic(), _RETRY)):
@@ -61,7 +73,8 @@ class _Limit:
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(
                     ctypes.c_ulong(thread), ctypes.py_object(_OutOfTime)
                 )
-                return
+                # It is lost if it lands in a finaliser or a callback from C, and is then sent again.
+                self._left.wait(_AGAIN)
 
 
 def _is_at_an_edge(thread: int) -> bool:
