@@ -3,7 +3,7 @@ import json
 import pytest
 import sympy as sp
 from beltrami.proofs import CATALOGUE, derive
-from beltrami.symbolic import printing
+from beltrami.symbolic.code import printing
 
 
 def test_check_prints_json_with_witnesses(beltrami):
@@ -20,6 +20,15 @@ def test_one_claim_shows_its_steps(beltrami):
     out = beltrami("check", "ar.jeffreys").stdout
     assert "proved" in out
     assert "Schur's determinant formula" in out
+
+
+def test_the_summary_does_not_count_the_undecided_as_false(beltrami, tmp_path):
+    statements = {"right": "1 + 1 == 2", "wrong": "1 + 1 == 3", "open": "gamma(0) == gamma(0)"}
+    entries = (f'[[claim]]\nid = "{name}"\nstatement = "{s}"\n' for name, s in statements.items())
+    (tmp_path / "three.toml").write_text("".join(entries))
+    run = beltrami("check", "three.toml")
+    assert run.returncode == 1
+    assert run.stdout.splitlines()[-2:] == ["1 does not hold: wrong", "1 is undecided: open"]
 
 
 def test_list_names_every_quantity(beltrami):

@@ -83,8 +83,7 @@ def test_conditions(text, conditions):
 
 
 def test_a_sign_from_samples_is_listed():
-    setting = Setting(WHERE)
-    setting.sample_signs()
+    setting = Setting(WHERE, for_model=True)
     signs = setting.field.signs
     for text, seen in (("1 + x^2", (True, 0)), ("1 + x", (False, 0)), ("1 + x + x^2", (True, 1))):
         assert (signs.positive(setting.value(read(text))), len(signs.sampled)) == seen

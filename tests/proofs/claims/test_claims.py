@@ -1,5 +1,6 @@
 """Users' own claims: files of true and subtly false ones, and bad input."""
 
+import cmath
 import json
 import time
 from pathlib import Path
@@ -8,16 +9,19 @@ import pytest
 import sympy as sp
 from beltrami.proofs import check
 from beltrami.symbolic import Disc, Model
+from beltrami.symbolic.language.door import from_sympy
 from beltrami.symbolic.language.parser import Parser
+from beltrami.symbolic.reading import read_domain
+from formulas import NAMES, value_at
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from beltrami import BeltramiError
 
-CASES = sorted((Path(__file__).parent / "cases").glob("*.toml"))
+FOLDER = Path(__file__).parents[2] / "cases"
+CASES = sorted(set(FOLDER.glob("*.toml")) - {FOLDER / "traps.toml"})
 # In these files every claim is rational, or is about a metric that is.
 RATIONAL = {"arma", "complex_normal", "real_ar2", "wrapped_cauchy"}
-x, y = sp.symbols("x y", real=True)
 
 
 SLOW = {"analytic", "logistic", "real_ar3"}
@@ -70,14 +74,30 @@ def test_poles_that_are_only_sampled_do_not_give_a_proof():
         "x/(sin(x)^2 + cos(x)^2 - 1) == 2*x/(sin(x)^2 + cos(x)^2 - 1)",
         "x/(sin(x)^2 + cos(x)^2 - 1) == x/(sin(x)^2 + cos(x)^2 - 1)",
         "Integral(1/t, (t, 0, 1)) == Integral(1/t, (t, 0, 1)) + x - x",
-        "Sum(x^2 + k, (k, 0, oo)) == -1/12",
-        # False, but only quadrature says so.
-        "Integral(exp(-cosh(t) - t^3), (t, 0, oo)) == 1",
     ],
 )
 def test_what_is_not_shown_is_undecided(statement):
     (result,) = check(statement, where={"x": "real"}, seconds=20)
     assert result.verdict == "undecided"
+
+
+def test_a_side_that_diverges_is_not_equal_to_a_number():
+    (result,) = check("Sum(x^2 + k, (k, 0, oo)) == -1/12", where={"x": "real"}, seconds=20)
+    assert result.verdict == "refuted"
+    assert "diverges" in result.outcome.evidence
+
+
+@pytest.mark.parametrize(
+    ("statement", "certified"),
+    [
+        ("Integral(exp(-cosh(t) - t^3), (t, 0, oo)) == 1", True),
+        ("Integral(exp(-cosh(s*t) - t^3), (t, 0, 1), (s, 0, 1)) == 1", False),
+    ],
+)
+def test_a_gross_mismatch_is_refuted_and_says_whether_it_is_certified(statement, certified):
+    (result,) = check(statement, seconds=20)
+    assert result.verdict == "refuted"
+    assert result.outcome.details["witness"]["certified"] is certified
 
 
 def test_a_time_limit_stops_one_claim_and_not_the_rest():
@@ -172,8 +192,8 @@ TOKENS += [f"{f}(" for f in ("sin", "gamma", "Abs", "Sum", "Integral", "hyper", 
 @settings(max_examples=1500)
 @given(st.one_of(st.lists(st.sampled_from(TOKENS), max_size=14).map("".join), st.text(max_size=12)))
 def test_the_parser_gives_a_formula_or_a_refusal(text):
-    parser, start = Parser({"x": x, "y": y}), time.process_time()
-    for read in (parser.expression, parser.relations, parser.domain):
+    parser, start = Parser({name: NAMES[name] for name in "xy"}), time.process_time()
+    for read in (parser.expression, parser.relations, read_domain):
         try:
             assert read(text) is not None
         except BeltramiError as error:
@@ -195,10 +215,6 @@ formulas = st.recursive(
 @settings(max_examples=200)
 @given(formulas)
 def test_the_parser_reads_arithmetic_as_python_does(text):
-    import cmath
-
-    from beltrami.symbolic.points.balls import Balls
-
     # Off the negative axis, where the sign of a zero would pick the branch.
     names = {
         "x": 0.75 + 0.5j,
@@ -212,9 +228,9 @@ def test_the_parser_reads_arithmetic_as_python_does(text):
         expected = eval(text, names | {"sqrt": lambda z: cmath.sqrt(complex(z) + 0j)})
     except (ZeroDivisionError, OverflowError):
         return
-    a, b = sp.symbols("x y")
-    point = {a: (3 + 2 * sp.I) / 4, b: (5 - sp.I) / 4}
-    got = complex(Balls.at(point)(Parser({"x": a, "y": b}).expression(text)))
+    a, b = map(from_sympy, sp.symbols("x y"))
+    point = {a: from_sympy((3 + 2 * sp.I) / 4), b: from_sympy((5 - sp.I) / 4)}
+    got = complex(value_at(Parser({"x": a, "y": b}).expression(text), point))
     assert got == pytest.approx(expected, rel=1e-6, abs=1e-6)
 
 

@@ -19,7 +19,7 @@ from scipy import special, stats
 
 from beltrami import BeltramiError, numeric
 
-HERE = Path(__file__).parent
+TESTS = Path(__file__).parents[2]
 FEW = {"regimes": ["ordinary"], "points": 12}
 spectrum, conical = numeric.spectral_density, numeric.conical_p
 
@@ -128,7 +128,7 @@ def test_a_model_is_validated_against():
     def metric(k, rate):
         return [[special.polygamma(1, k), -1 / rate], [-1 / rate, k / rate**2]]
 
-    model = HERE / "cases" / "gamma.toml"
+    model = TESTS / "cases" / "gamma.toml"
     assert validate("metric", metric, model=model, points=10)
     assert (
         "times 2"
@@ -275,7 +275,7 @@ def test_the_report_and_the_line_that_reproduces_a_failure(beltrami, tmp_path):
 
 @pytest.mark.slow
 def test_the_c_adapter_finds_gsl_inaccurate(tmp_path):
-    source = HERE.parent / "examples" / "gsl_conical.c"
+    source = TESTS.parent / "examples" / "gsl_conical.c"
     subprocess.run(["cc", source, "-o", tmp_path / "gsl", "-lgsl", "-lm"], check=True)
     result = validate("conical_p", command=str(tmp_path / "gsl"))
     assert "near_one" in result.failed
@@ -284,7 +284,7 @@ def test_the_c_adapter_finds_gsl_inaccurate(tmp_path):
 
 @pytest.mark.slow
 def test_the_r_adapter_passes_armaacf():
-    command = shlex.join(["Rscript", str(HERE.parent / "examples" / "autocovariance.R")])
+    command = shlex.join(["Rscript", str(TESTS.parent / "examples" / "autocovariance.R")])
     assert validate(
         "autocovariance", command=command, regimes=["real_roots", "negative_lag"], real=True
     )

@@ -1,20 +1,17 @@
 """Random expressions against evaluation at points: what is certified must never be contradicted."""
 
 import os
-from itertools import islice
 
 import sympy as sp
-from beltrami.proofs.methods.precise import Precise
 from beltrami.symbolic import Disc, Integers, Reals
 from beltrami.symbolic.exact.setting import Setting
-from beltrami.symbolic.points.balls import Balls
-from beltrami.symbolic.zero import find_witness
+from beltrami.symbolic.language.door import from_sympy
+from formulas import counterexample, keyed, points, value_at
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sympy import I, Rational, conjugate, cos, exp, log, oo, pi, sin, sqrt
 
 from beltrami.errors import UnsupportedError
-from beltrami.runtime.precision import working_precision
 
 a, b = sp.symbols("a b")
 x, y, t = sp.symbols("x y t", real=True)
@@ -27,7 +24,9 @@ intervals = st.sampled_from(
     [Reals(0, 1), Reals(-1, 1), Reals(0, oo), Reals(-oo, -1), Reals(), Reals(1, 3)]
 )
 counts = st.sampled_from([Integers(0, 1), Integers(-2, 3), Integers(1, oo)])
-domains = st.fixed_dictionaries({a: discs, b: discs, x: intervals, y: intervals, n: counts})
+domains = st.fixed_dictionaries({a: discs, b: discs, x: intervals, y: intervals, n: counts}).map(
+    keyed
+)
 
 
 def sums(*atoms):
@@ -44,15 +43,15 @@ real_sums = sums(x, y, n, a * conjugate(a), a + conjugate(a), cos(t), sqrt(x**2)
 @given(st.lists(real_sums, min_size=6, max_size=6), domains, real_sums)
 def test_a_certified_sign_holds_at_points(expressions, where, assumed):
     assume = (
-        [sp.Gt(assumed, 0, evaluate=False)]
+        [from_sympy(sp.Gt(assumed, 0, evaluate=False))]
         if assumed.free_symbols and len(assumed.args) == 2
         else []
     )
     setting = Setting(where, assume)
     for e in (*expressions, expressions[0] * assumed):
         if sign := setting.field.signs.of(setting.value(e)):
-            claim = (sp.Gt if sign.strict else sp.Ge)(sign.direction * e, 0, evaluate=False)
-            assert find_witness(claim, islice(setting.points(claim, simple=30), 50)) is None
+            tried, relation = points(setting, e, simple=30, random=20), ">" if sign.strict else ">="
+            assert counterexample(sign.direction * e, relation, 0, tried) is None
 
 
 wave = exp(I * t)
@@ -90,9 +89,8 @@ def test_an_exact_integral_agrees_with_quadrature(cases, where):
             form = setting.closed_form(integral)
         except (UnsupportedError, ZeroDivisionError):
             continue
-        for point in islice(setting.points(integral, simple=0, edges=0), 2):
-            with working_precision(64):
-                exact, estimate = Balls.at(point)(form), Precise.at(point)(integral)
-                if exact.is_finite() and estimate.is_finite():
-                    gap = abs(exact - estimate).lower()
-                    assert gap <= 1e-6 * (1 + abs(exact).upper()), (integral, form, point)
+        for point in points(setting, integral, random=2):
+            exact, estimate = value_at(form, point, 64), value_at(integral, point, 64)
+            if exact is not None and estimate is not None:
+                gap = abs(exact - estimate).lower()
+                assert gap <= 1e-6 * (1 + abs(exact).upper()), (integral, form, point)

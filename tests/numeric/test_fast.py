@@ -72,7 +72,7 @@ def test_any_roots(roots, series):
 
 
 def test_conical_bound():
-    with (Path(__file__).parent / "data" / "conical.csv").open() as file:
+    with (Path(__file__).parents[1] / "data" / "conical.csv").open() as file:
         rows = [[row[k] for k in ("t", "x", "value", "envelope")] for row in csv.DictReader(file)]
     t, x, value, envelope = np.array(rows, float).T
     bound = 1e-14 * (1 + abs(t) * np.arccosh(x)) * envelope

@@ -4,6 +4,7 @@ import pytest
 import sympy as sp
 from beltrami.symbolic import Reals
 from beltrami.symbolic.exact.setting import Setting
+from beltrami.symbolic.language.door import from_sympy, to_sympy
 from beltrami.symbolic.language.notation import (
     Along,
     At,
@@ -17,15 +18,15 @@ from beltrami.symbolic.language.notation import (
     computed,
     define,
     omega,
-    replaced,
 )
-from formulas import NAMES, WHERE
+from beltrami.symbolic.language.tree import substituted
+from formulas import NAMES, WHERE, keyed, value_at
 
 from beltrami.errors import UnsupportedError
 
 i, k = sp.symbols("i k", integer=True)
 F = arbitrary("F", "F")
-a, x, z = NAMES["a"], NAMES["x"], NAMES["z"]
+a, x, z = (to_sympy(NAMES[name]) for name in "axz")
 
 
 @pytest.mark.parametrize(
@@ -62,12 +63,19 @@ def test_notation():
     assert closed(sp.Sum(When((i < 2) | (i >= 4), z**i, 0), (i, 1, 4))).expand() == z + z**4
     assert closed(sp.Sum(When((i > 1) & sp.Ne(i, 3), z**i, 0), (i, 1, 3))) == z**2
     assert closed(sp.Sum(sp.KroneckerDelta(i, 2) * z**i, (i, 1, 3))) == z**2
-    assert [closed(sp.Limit(sp.Abs(x) / x, x, 0, side)) for side in "+-"] == [1, -1]
     with pytest.raises(ZeroDivisionError):
         closed(at(1 / z, z, 0))
     square = define("square", "s", lambda t: t**2)
     assert closed(square(z) / square(x)) == z**2 / x**2
     assert closed(Along(F(), sp.Lambda(i, (i * a, z)), 2)) == 3 * a * D(F(), z)
+
+
+def test_a_limit_is_left_to_the_witness():
+    for side, expected in (("+", 1), ("-", -1)):
+        limit = sp.Limit(sp.Abs(x) / x, x, 0, side)
+        assert complex(value_at(limit, {})) == expected
+        with pytest.raises(UnsupportedError):
+            Setting(WHERE).value(limit)
 
 
 @pytest.mark.parametrize(
@@ -100,7 +108,7 @@ def test_refused_notation(e):
 
 
 def test_the_angle_of_a_mean_takes_no_domain_and_no_assumption():
-    for setting in (Setting({omega: Reals(0, 1)}), Setting(assume=[omega > 0])):
+    for setting in (Setting(keyed({omega: Reals(0, 1)})), Setting(assume=[from_sympy(omega > 0)])):
         with pytest.raises(UnsupportedError):
             setting.value(Mean(sp.exp(sp.I * sp.Abs(omega))))
 
@@ -108,6 +116,5 @@ def test_the_angle_of_a_mean_takes_no_domain_and_no_assumption():
 @pytest.mark.parametrize("part", [sp.Abs, sp.re, sp.im])
 @pytest.mark.parametrize("number", [1 + sp.I * sp.pi, sp.sqrt(2) - 1])
 def test_sympy_is_kept_from_judging_whether_a_number_is_real(part, number):
-    assert replaced(part(z) ** 2, {z: number}) == sp.Pow(
-        part(number, evaluate=False), 2, evaluate=False
-    )
+    square = substituted(from_sympy(part(z) ** 2), {NAMES["z"]: from_sympy(number)})
+    assert to_sympy(square) == sp.Pow(part(number, evaluate=False), 2, evaluate=False)

@@ -4,19 +4,24 @@ from dataclasses import replace
 
 import pytest
 import sympy as sp
-from beltrami.proofs import ledger, lemmas
+from beltrami.proofs import ledger
 from beltrami.proofs.claims.plans import Algebra
 from beltrami.proofs.ledger.writing import Chapter, eq
+from beltrami.proofs.provers import lemmas
 from beltrami.proofs.provers.kernel import Fact, Kernel, RejectedError
 from beltrami.proofs.provers.lemmas import Step, rewrite
 from beltrami.proofs.provers.proof import Proof
 from beltrami.symbolic import Disc
 from beltrami.symbolic.exact.interpreter import Interpreter
 from beltrami.symbolic.exact.vanishing import vanishes
+from beltrami.symbolic.language.door import from_sympy
 from beltrami.symbolic.language.notation import D, Det, When, define
+from formulas import keyed
 from hypothesis import given
 from hypothesis import strategies as st
 from sympy import Lambda, Product, Sum
+
+from beltrami.errors import UnsupportedError
 
 n, i, j, k = sp.symbols("n i j k", integer=True, positive=True)
 x = sp.IndexedBase("x")
@@ -55,7 +60,7 @@ def test_a_step_that_says_something_else_does_not_join(name, k):
 
     def doubled(kernel, known):
         fact = step.establish(kernel, known)
-        return Fact(fact.left, 2 * fact.right, fact.indices)
+        return Fact(fact.left, fact.right * 2, fact.indices)
 
     with pytest.raises(RejectedError):
         verify_with(name, [*steps[:k], Step(step.name, "", doubled), *steps[k + 1 :]])
@@ -65,7 +70,7 @@ def test_a_step_that_says_something_else_does_not_join(name, k):
 def test_the_proof_itself_rejects_each_twin(claim):
     """Not only the search for a witness: the twin's relation takes the true one's place."""
     for wrong, *_ in claim.twins:
-        k = max(range(len(claim.statement)), key=lambda k: claim.statement[k].lhs == wrong.lhs)
+        k = max(range(len(claim.statement)), key=lambda k: claim.statement[k].left is wrong.left)
         statement = (*claim.statement[:k], wrong, *claim.statement[k + 1 :])
         with pytest.raises(RejectedError, match="conclusion"):
             claim.method.proof.verify(replace(claim, statement=statement))
@@ -95,7 +100,6 @@ def test_true_local_identities_are_accepted():
         total(x[k + 1] - x[k]) - x[n + 1] + x[1],
         2**n - 2 * n,
         sp.binomial(n, 9),
-        sp.floor(n / 9),
         Product(n - k, (k, 1, 9)),
         Product(9 - k, (k, 1, n)) - sp.ff(8, n),
         total(x[k]) / total(x[k] + 1) - x[1] / (x[1] + 1),
@@ -105,6 +109,11 @@ def test_true_local_identities_are_accepted():
 def test_what_holds_for_small_sizes_only_or_is_not_local_is_rejected(e):
     with pytest.raises(RejectedError):
         verify(eq(e, 0))
+
+
+def test_what_the_tree_cannot_represent_is_no_statement():
+    with pytest.raises(UnsupportedError, match="floor"):
+        verify(eq(sp.floor(n / 9), 0))
 
 
 def test_nothing_may_be_divided_by_a_hidden_zero():
@@ -165,12 +174,13 @@ terms = st.lists(atoms, min_size=1, max_size=2).map(lambda factors: total(sp.Mul
 @given(terms, terms, st.booleans())
 def test_the_locality_lemma_at_a_size_that_it_does_not_try(first, second, differentiate):
     e = D(first - second, x[i]) if differentiate else first - second
+    e, zero, size, *free = map(from_sympy, (e, 0, n, i, j))
     try:
-        Kernel(n, {x: Disc()}, (), ()).follows(Fact(e, sp.S.Zero, (i, j)), [], {})
+        Kernel(size, keyed({x: Disc()}), (), ()).follows(Fact(e, zero, tuple(free)), [], {})
     except RejectedError:
         accepted = False
     else:
         accepted = True
-    value, indices = Interpreter({}, {n: 8}), range(1, 9)
-    holds = all(vanishes(value(e, {n: 8, i: a, j: b})) for a in indices for b in indices)
+    value, indices = Interpreter({}, {size: 8}), range(1, 9)
+    holds = all(vanishes(value(e, keyed({n: 8, i: a, j: b}))) for a in indices for b in indices)
     assert accepted == holds

@@ -4,18 +4,20 @@ from dataclasses import replace
 
 import pytest
 import sympy as sp
-from beltrami.proofs import Verdict, check, files
-from beltrami.proofs.claims.claim import BadClaimError, Outcome, Twin
+from beltrami.proofs import Verdict, check
+from beltrami.proofs.claims import files
+from beltrami.proofs.claims.claim import BadClaimError, Outcome
 from beltrami.proofs.claims.plans import Algebra, Numeric
 from beltrami.proofs.claims.runner import Result, examine, weakened
-from beltrami.proofs.ledger.writing import Chapter, eq, le, lt
-from beltrami.proofs.methods import decide
+from beltrami.proofs.ledger.writing import Chapter, Twin, eq, le, lt
+from beltrami.proofs.provers import exact
 from beltrami.proofs.provers.kernel import RejectedError
 from beltrami.proofs.provers.lemmas import rewrite
 from beltrami.proofs.provers.proof import Proof
 from beltrami.symbolic import Disc, Model, Reals
+from beltrami.symbolic.language.door import from_sympy
 from beltrami.symbolic.language.notation import computed
-from formulas import WHERE
+from formulas import WHERE, keyed
 from sympy import Sum
 
 x, z = sp.Symbol("x", real=True), sp.IndexedBase("z")
@@ -85,19 +87,22 @@ def test_ledger_methods(statement, method, more, expected):
 )
 def test_an_estimate_counts_only_as_far_as_its_error(value, error, simulated, expected):
     estimate = computed("f", "f", lambda _: (value / 100, error / 100), simulated=simulated)
-    assert verdict(eq(estimate(x), sp.Rational(1, 100)), Numeric(3, nodes=8)) == expected
+    assert verdict(eq(estimate(x), sp.Rational(1, 100)), Numeric(digits=3, nodes=8)) == expected
 
 
 @pytest.mark.parametrize("outside", [sp.Rational(1, 4), 2])
 def test_each_listed_point_must_be_in_the_domain(outside):
     method = Numeric(points=[{x: sp.Rational(3, 4)}, {x: outside}])
-    with pytest.raises(ValueError, match="outside the claim's domain"):
-        verdict(SQUARE, method, where=UNIT, assume=[2 * x > 1])
+    outcome = method.check(claim(SQUARE, method, where=UNIT, assume=[2 * x > 1]), False)
+    assert outcome.verdict == "undecided"
+    assert "outside the claim's domain" in outcome.evidence
 
 
 def test_what_is_defined_nowhere_is_not_proved():
-    never = sp.asin(x) + sp.acos(x) - sp.pi / 2
-    outcome, *_ = examine(claim(eq(SQUARE.lhs / never, SQUARE.rhs / never), Algebra(), where=UNIT))
+    never = from_sympy(sp.asin(x) + sp.acos(x) - sp.pi / 2)
+    outcome, *_ = examine(
+        claim(eq(SQUARE.left / never, SQUARE.right / never), Algebra(), where=UNIT)
+    )
     assert "no point of the domain was found" in outcome.evidence
 
 
@@ -112,11 +117,11 @@ def test_a_proof_takes_only_dependencies_that_hold_on_its_whole_domain():
     assert verify(zero)["steps"]
     for other, more in (
         (zero, {"depends": []}),
-        (replace(zero, where={z: Disc(sp.S.Half)}), {}),
-        (replace(zero, assume=[x > 0]), {}),
+        (replace(zero, where=keyed({z: Disc(sp.S.Half)})), {}),
+        (replace(zero, assume=[lt(0, x)]), {}),
         (replace(zero, statement=(le(z[i], 0),)), {}),
-        (replace(zero, indices={i: 2}), {}),
-        (zero, {"statement": (le(statement.lhs, 0),)}),
+        (replace(zero, indices=keyed({i: from_sympy(2)})), {}),
+        (zero, {"statement": (le(statement.left, 0),)}),
         (zero, {"statement": (statement, eq(1, 0))}),
     ):
         with pytest.raises(RejectedError):
@@ -170,9 +175,10 @@ def test_an_empty_domain_proves_nothing():
 
 
 def test_a_fault_in_the_field_does_not_come_out_as_a_proof(monkeypatch):
-    monkeypatch.setattr(decide, "holds_exactly", lambda *_: True)
-    with pytest.raises(AssertionError, match="and yet"):
-        own("Abs(x) == x", {"x": "real"})
+    monkeypatch.setattr(exact, "holds", lambda *_: True)
+    outcome = own("Abs(x) == x", {"x": "real"})
+    assert outcome.verdict == "refuted"
+    assert outcome.details["witness"]["certified"]
 
 
 def test_poles_that_are_placed_by_samples_give_no_proof():

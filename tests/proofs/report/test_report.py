@@ -10,7 +10,7 @@ from beltrami.proofs.report import mathml, page
 
 from beltrami import proofs
 
-NOTEBOOKS = sorted((Path(__file__).parent.parent / "notebooks").glob("*.ipynb"))
+NOTEBOOKS = sorted((Path(__file__).parents[3] / "notebooks").glob("*.ipynb"))
 
 
 def test_every_formula_of_the_ledger_renders():

@@ -13,12 +13,13 @@ import sympy as sp
 from beltrami.proofs import CATALOGUE, derive, validate
 from beltrami.proofs.claims.files import read
 from beltrami.symbolic import Model, closed_form, export
+from beltrami.symbolic.language.door import from_sympy, to_sympy
 from beltrami.symbolic.language.parser import Parser
-from beltrami.symbolic.points.balls import Balls
+from formulas import value_at
 
 from beltrami import BeltramiError
 
-CASES = Path(__file__).parent / "cases"
+CASES = Path(__file__).parents[2] / "cases"
 PROGRAMS = {"c": "cc", "r": "Rscript", "octave": "octave", "julia": "julia"}
 LANGUAGES = ["numpy", "mpmath", *(pytest.param(x, marks=pytest.mark.slow) for x in PROGRAMS)]
 
@@ -168,7 +169,12 @@ def test_names_and_comments_stay_text(language, tmp_path):
 
 
 x, y = sp.symbols("x y", real=True)
-read_formula = Parser({"x": x, "y": y}).expression
+
+
+def read_formula(text):
+    return to_sympy(Parser({"x": from_sympy(x), "y": from_sympy(y)}).expression(text))
+
+
 ON_CUTS = """log(-x) log(1/x) sqrt(-x) sqrt(conj(x+I)+I) (-x)^y (-3/2)^y (-x)^(I/4) asin(x) asin(-x)
     acos(x) acos(-x) atanh(x) atanh(-x) acosh(x) acosh(-x) acosh(-y) atan(I*x) atan(-I*x) atan(x)
     asinh(I*x) asinh(-I*x) asin(y) loggamma(-x) im(loggamma(x)) gamma(-x) polylog(2,x) polylog(2,-x)
@@ -179,8 +185,8 @@ def assert_exported(formulas, language, folder):
     points = [(2.5, 0.25), (-1.5, -0.75)]
     code = export(sp.Array(formulas), language, "f", [x, y])
     for point, got in zip(points, run(language, code, "f", points, folder), strict=True):
-        balls = Balls.at(dict(zip((x, y), map(sp.Rational, point), strict=True)))
-        expected = {f: pytest.approx(complex(balls(f)), rel=1e-9) for f in formulas}
+        at = {from_sympy(s): from_sympy(z) for s, z in zip((x, y), point, strict=True)}
+        expected = {f: pytest.approx(complex(value_at(f, at)), rel=1e-9) for f in formulas}
         assert dict(zip(formulas, got, strict=True)) == expected
 
 
@@ -188,6 +194,14 @@ def assert_exported(formulas, language, folder):
 def test_code_takes_principal_values_on_branch_cuts(language, tmp_path):
     formulas = list(map(read_formula, ON_CUTS.split()))
     assert_exported([*formulas, closed_form(read_formula("im(loggamma(-x))"))], language, tmp_path)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_root_of_a_negative_value_of_gamma_is_the_principal_one(language, tmp_path):
+    points = [(-0.25,), (-0.75,), (-1.5,), (-2.5,)]
+    got = run(language, export(sp.sqrt(sp.gamma(x)), language), "f", points, tmp_path)
+    expected = [complex(mpmath.sqrt(mpmath.gamma(*point))) for point in points]
+    np.testing.assert_allclose(np.ravel(got), expected, rtol=1e-12)
 
 
 def test_an_argument_that_sympy_brings_in_can_be_written(tmp_path):

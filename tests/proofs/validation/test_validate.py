@@ -13,7 +13,7 @@ from scipy import linalg, special, stats
 
 from beltrami import symbolic
 
-EXAMPLES = Path(__file__).parent.parent / "examples"
+EXAMPLES = Path(__file__).parents[3] / "examples"
 
 
 def metric(roots):

@@ -1,7 +1,6 @@
 """The calculus and the zero test. A wrong "zero" is the worst fault that the package can have."""
 
 import math
-from itertools import islice
 
 import mpmath
 import pytest
@@ -10,8 +9,9 @@ from beltrami.symbolic import Disc, Integers, Reals, circle_mean, closed_form, w
 from beltrami.symbolic.exact.interpreter import Interpreter
 from beltrami.symbolic.exact.setting import Setting
 from beltrami.symbolic.exact.vanishing import vanishes
+from beltrami.symbolic.language.door import from_sympy
 from beltrami.symbolic.language.notation import D
-from beltrami.symbolic.zero import find_witness
+from formulas import counterexample, keyed, points
 from hypothesis import given
 from hypothesis import strategies as st
 from sympy import Abs, I, Rational, conjugate, cos, exp, im, log, pi, re, sin, sqrt
@@ -163,7 +163,9 @@ products = st.lists(st.tuples(st.sampled_from(FACTORS), st.integers(-1, 1)), max
 def test_taking_a_sum_apart_by_its_poles_agrees_with_sympy(terms, extra, spoil):
     terms = [*terms, -sp.factor(sp.together(sum(terms))), *[extra] * spoil]
     interpret = Interpreter({})
-    assert vanishes(interpret.field.sum(map(interpret, terms)), expand_below=-1) == (not spoil)
+    assert vanishes(
+        interpret.field.sum(interpret(from_sympy(term)) for term in terms), expand_below=-1
+    ) == (not spoil)
 
 
 leaves = st.sampled_from([a, x, y, sp.S(2), sp.S(-1), I, Rational(1, 2)])
@@ -190,9 +192,8 @@ def test_a_closed_form_has_the_value_of_its_expression(expressions):
             form = closed_form(e, where)
         except ZeroDivisionError:
             continue
-        relation = sp.Eq(form, e, evaluate=False)
-        points = islice(Setting(where).points(a, x, y, simple=0), 6)
-        assert find_witness(relation, points) is None, (e, form)
+        tried = points(Setting(keyed(where)), a, x, y, random=6)
+        assert counterexample(form, "==", e, tried) is None, (e, form)
 
 
 def test_laplacian_uses_the_inverse_metric_the_right_way_round():

@@ -89,7 +89,7 @@ def test_c_function_is_a_moment_of_the_cosine():
 
 
 def test_conical_values_are_right_to_all_printed_digits():
-    with (Path(__file__).parent / "data" / "conical.csv").open() as file:
+    with (Path(__file__).parents[1] / "data" / "conical.csv").open() as file:
         for row in csv.DictReader(file):
             got = reference.conical_p(float(row["t"]), float(row["x"]))
             assert close(got, mp.mpf(row["value"]), digits=23), row

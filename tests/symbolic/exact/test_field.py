@@ -1,47 +1,38 @@
 """The field of functions against ball arithmetic and quadrature.
 
 Each line lies next to a rule, on one side or the other of what the rule may claim. The two routes
-share the parser and, in derivatives, `rewritten`, so a fault in those does not show here.
+share the parser and the records of functions, so a fault in those does not show here.
 """
 
 from functools import cache
-from itertools import islice
 from unittest.mock import patch
 
 import pytest
 import sympy as sp
 from beltrami.symbolic.exact.setting import Setting
-from beltrami.symbolic.models.sanity import estimates
-from beltrami.symbolic.points.balls import Balls
-from beltrami.symbolic.points.unfold import unfold
-from formulas import WHERE, lines, read
+from beltrami.symbolic.language import tree
+from formulas import WHERE, lines, points, read, value_at
 
 from beltrami.errors import UnsupportedError
-from beltrami.runtime.precision import working_precision
 
 
 @cache
 def samples(text):
     """Points with the value there: round ones, which lie on the cuts, and generic ones."""
-    plain = unfold(read(text), {})
-    if plain.has(sp.Integral) or plain.has(sp.oo):
-        points = islice(Setting(WHERE).points(plain, simple=0, edges=0), 3)
-        found = [(point, estimates([plain], point)[0]) for point in points]
-        return [(point, value) for point, value in found if value.rad() < 1e-5 * (1 + abs(value))]
-    with working_precision(128):
-        points = islice(Setting(WHERE).points(plain, simple=25, edges=0), 29)
-        found = [(point, Balls.at(point)(plain)) for point in points]
-    return [(point, value) for point, value in found if value.is_finite()]
+    e = read(text)
+    if tree.has(e, tree.Integral) or tree.INFINITY in tree.nodes(e):
+        found = [(at, value_at(e, at, 64)) for at in points(Setting(WHERE), e, random=3)]
+        return [(at, x) for at, x in found if x is not None and x.rad() < 1e-5 * (1 + abs(x))]
+    found = [(at, value_at(e, at)) for at in points(Setting(WHERE), e, simple=25, random=4)]
+    return [(at, x) for at, x in found if x is not None]
 
 
 def assert_value(text):
-    setting = Setting(WHERE)
-    form, compared = setting.closed_form(read(text)), 0
-    with working_precision(128):
-        for point, expected in samples(text):
-            if (value := Balls.at(point)(form)).is_finite():
-                assert value.overlaps(expected), (form, point)
-                compared += 1
+    form, compared = Setting(WHERE).closed_form(read(text)), 0
+    for point, expected in samples(text):
+        if (value := value_at(form, point)) is not None:
+            assert value.overlaps(expected), (form, point)
+            compared += 1
     assert compared
 
 

@@ -9,36 +9,47 @@ from beltrami.proofs.provers.kernel import HOLE, Fact, Kernel, RejectedError
 from beltrami.symbolic import Disc, Reals
 from beltrami.symbolic.exact.interpreter import Interpreter
 from beltrami.symbolic.exact.vanishing import vanishes
+from beltrami.symbolic.language.door import from_sympy, meaning
 from beltrami.symbolic.language.notation import (
     Along,
     D,
     Det,
-    Held,
     Mean,
     When,
     arbitrary,
     define,
     omega,
 )
-from sympy import Abs, I, Lambda, Product, Sum, conjugate, exp, log
+from formulas import keyed
+from sympy import Abs, I, Lambda, Product, Sum, UnevaluatedExpr, conjugate, exp, log
 
 n, i, j, k, l = sp.symbols("n i j k l", integer=True, positive=True)
 x, c = sp.IndexedBase("x"), sp.Symbol("c", real=True)
-WHERE, SCOPE = {x: Disc(), c: Reals()}, frozenset([i, j])
+WHERE, SCOPE = keyed({x: Disc(), c: Reals()}), frozenset(map(from_sympy, [i, j]))
 f, g = arbitrary("f", "f")(), arbitrary("g", "g")()
 ONE, TWO = Sum(x[k], (k, 1, n)), Sum(x[k] * x[l], (l, 1, k - 1), (k, 1, n))
 CAUCHY = Lambda((k, l), 1 / (1 - x[k] * conjugate(x[l])))
 
 
 def kernel(*nonzero, hidden=()):
-    return Kernel(n, WHERE, hidden, (f, *nonzero))
+    return Kernel(
+        from_sympy(n), WHERE, set(map(meaning, hidden)), [*map(from_sympy, (f, *nonzero))]
+    )
+
+
+def fact(left, right, indices=()):
+    return Fact(from_sympy(left), from_sympy(right), tuple(map(from_sympy, indices)))
+
+
+def depth(e):
+    return kernel().depth(from_sympy(e), SCOPE)
 
 
 @pytest.mark.parametrize(
     ("e", "width"),
     [
         (I * sp.pi * c * x[i] * exp(-2 * I * omega) / 3, 0),
-        (log(1 - x[i]) + f**c / (f * x[j]) + Held(1 / Abs(x[i]) ** 2), 0),
+        (log(1 - x[i]) + f**c / (f * x[j]) + UnevaluatedExpr(1 / Abs(x[i]) ** 2), 0),
         (n * i, 2),
         (ONE + TWO, 2),
         (ONE**3 * TWO, 5),
@@ -53,7 +64,7 @@ def kernel(*nonzero, hidden=()):
     ids=str,
 )
 def test_the_width_counts_sums_in_one_product(e, width):
-    assert kernel().width(e, SCOPE) == width
+    assert kernel().width(from_sympy(e), SCOPE) == width
 
 
 @pytest.mark.parametrize(
@@ -81,7 +92,7 @@ def test_the_width_counts_sums_in_one_product(e, width):
         Along(f, Lambda(k, (x[k], x[k])), n + 1),
         1 / n,
         1 / g,
-        Held(f * g) ** -1,
+        UnevaluatedExpr(f * g) ** -1,
         log(ONE),
         sp.sqrt(x[i]),
         f**n,
@@ -91,31 +102,31 @@ def test_the_width_counts_sums_in_one_product(e, width):
 )
 def test_what_the_lemma_does_not_cover_has_no_width(e):
     with pytest.raises(RejectedError):
-        kernel().width(e, SCOPE)
+        kernel().width(from_sympy(e), SCOPE)
 
 
 def test_the_depth_of_products():
     single, double = Product(x[k], (k, 1, n)), Product(1 - x[k] * x[l], (l, 1, k), (k, 1, n))
-    assert kernel().depth(x[i] * single / double**2, SCOPE) == 2
-    assert kernel().depth(Product(x[l] * Product(x[k], (k, 1, l)), (l, 1, n)), SCOPE) == 2
+    assert depth(x[i] * single / double**2) == 2
+    assert depth(Product(x[l] * Product(x[k], (k, 1, l)), (l, 1, n))) == 2
     for e in (sp.sqrt(single), f, ONE, single + 1):
         with pytest.raises(RejectedError):
-            kernel().depth(e, SCOPE)
+            depth(e)
 
 
 def test_holes_are_checked_at_any_depth():
-    kernel().check_holes(Det(Lambda((k, l), HOLE(k, l)), n), SCOPE, 2)
+    kernel().check_holes(from_sympy(Det(Lambda((k, l), HOLE(k, l)), n)), SCOPE, 2)
     for e in (2 * HOLE(i, n + 1), HOLE(i), Det(Lambda((k, l), HOLE(k, l)), n + 1)):
         with pytest.raises(RejectedError, match="not its indices"):
-            kernel().check_holes(e, SCOPE, 2)
+            kernel().check_holes(from_sympy(e), SCOPE, 2)
 
 
 def test_a_rewriting_takes_off_the_difference_of_the_sides():
-    known, uses = {"h": Fact(f, g)}, [("h", lambda h: h())]
-    kernel().follows(Fact(f + 1, g + 1), uses, known)
+    known, uses = {"h": fact(f, g)}, [("h", lambda h: h())]
+    kernel().follows(fact(f + 1, g + 1), uses, known)
     for left, right in ((f, -g), (g, f), (f, 2 * g)):
         with pytest.raises(RejectedError, match="does not follow"):
-            kernel().follows(Fact(left, right), uses, known)
+            kernel().follows(fact(left, right), uses, known)
 
 
 @pytest.mark.parametrize(
@@ -130,19 +141,19 @@ def test_a_rewriting_takes_off_the_difference_of_the_sides():
 )
 def test_different_products_and_determinants_stay_different(left, right):
     with pytest.raises(RejectedError):
-        kernel().follows(Fact(left, right, (i, j)), [], {})
+        kernel().follows(fact(left, right, (i, j)), [], {})
 
 
 def test_a_product_may_not_hide_an_index():
     with pytest.raises(RejectedError, match="depends on the index"):
-        kernel().abstract(Product(x[i] + x[k], (k, 1, n)))
+        kernel().abstract(from_sympy(Product(x[i] + x[k], (k, 1, n))))
 
 
 def test_a_hidden_symbol_is_not_unfolded():
     one = define("one", "1", lambda: sp.S.One)
-    kernel().follows(Fact(one(), sp.S.One), [], {})
+    kernel().follows(fact(one(), sp.S.One), [], {})
     with pytest.raises(RejectedError):
-        kernel(hidden=[one]).follows(Fact(one(), sp.S.One), [], {})
+        kernel(hidden=[one]).follows(fact(one(), sp.S.One), [], {})
 
 
 def row(a, b):
@@ -167,11 +178,13 @@ WHOLE, BLOCK, LONG = Det(CAUCHY, n), Det(CAUCHY, j), Product(1 - x[k] * x[l], (l
     ids=lambda step: step.reason,
 )
 def test_what_a_lemma_states_is_true(step):
-    fact = step.establish(kernel(WHOLE, BLOCK), {})
-    value = Interpreter(WHERE, {n: 2})
-    for indices in product((1, 2), repeat=len(fact.indices)):
+    stated, size = step.establish(kernel(WHOLE, BLOCK), {}), keyed({n: 2})
+    value = Interpreter(WHERE, size)
+    for indices in product((1, 2), repeat=len(stated.indices)):
         assert vanishes(
-            value(fact.left - fact.right, {n: 2, **dict(zip(fact.indices, indices, strict=True))})
+            value(
+                stated.left - stated.right, size | dict(zip(stated.indices, indices, strict=True))
+            )
         )
 
 
@@ -194,7 +207,7 @@ def test_what_a_lemma_states_is_true(step):
     ],
 )
 def test_a_lemma_refuses_what_its_hypotheses_exclude(step):
-    known = {"product": Fact(f, LONG), "indexed": Fact(f, LONG, (i,))}
+    known = {"product": fact(f, LONG), "indexed": fact(f, LONG, (i,))}
     with pytest.raises(RejectedError):
         step.establish(kernel(WHOLE, BLOCK), known)
 
@@ -202,9 +215,9 @@ def test_a_lemma_refuses_what_its_hypotheses_exclude(step):
 def test_factors_can_be_regrouped():
     with pytest.raises(RejectedError):  # the two agree at n = 1
         lemmas.regroup("", "p", Product(x[l], (l, 1, k - 1), (k, 1, n))).establish(
-            kernel(), {"p": Fact(f, sp.S.One)}
+            kernel(), {"p": fact(f, sp.S.One)}
         )
     turned = Product(1 - x[k] * x[l], (k, l, n), (l, 1, n))
-    assert lemmas.regroup("", "p", turned).establish(kernel(), {"p": Fact(f, LONG)}) == Fact(
+    assert lemmas.regroup("", "p", turned).establish(kernel(), {"p": fact(f, LONG)}) == fact(
         f, turned
     )

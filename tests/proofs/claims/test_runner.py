@@ -1,19 +1,22 @@
 """The harness: twins, dependencies, crashes and time limits."""
 
+import math
 import os
 import time
 from dataclasses import dataclass
 
 import sympy as sp
 from beltrami.proofs import Verdict
-from beltrami.proofs.claims.claim import Outcome, Twin
+from beltrami.proofs.claims.claim import Outcome
 from beltrami.proofs.claims.plans import Algebra, Numeric
 from beltrami.proofs.claims.runner import run
 from beltrami.proofs.claims.unchecked import Cited
-from beltrami.proofs.ledger.writing import Chapter, eq
+from beltrami.proofs.ledger.writing import Chapter, Twin, eq
+from beltrami.symbolic.language.notation import computed
 
 x, n, k = sp.Symbol("x", real=True), *sp.symbols("n k", integer=True, positive=True)
 TRUE = eq((x + 1) ** 2, x**2 + Twin(2, 3) * x + 1)
+BROKEN = computed("broken", "b", math.gcd)  # which takes no doubles
 
 
 @dataclass
@@ -40,7 +43,7 @@ def source():
     claim("outside", "", "", TRUE, Numeric(points=[{x: sp.I}]))
     claim("cited", "", "", [], Cited("a reason"))
     claim("harmless twin", "", "", eq(x**2, Twin(x, -x) ** 2), Algebra())
-    claim("twin crashes", "", "", eq(x, Twin(x, sp.floor(x))), Algebra())
+    claim("twin crashes", "", "", eq(x, Twin(x, BROKEN(x))), Algebra())
     claim("no error after all", "", "", eq(x, x), Algebra(), correction="true")
     for fault in ("hang", "die", "raise", "credulous"):
         claim(fault, "", "", TRUE, Faulty(fault))
@@ -66,13 +69,15 @@ def test_each_claim_gets_what_its_method_showed_and_the_rest_go_on():
     for name, reason in {
         "hang": "ran out of time",
         "die": "crashed",
-        "raise": "RuntimeError: broken",
+        "raise": "a fault of its own",
         "credulous": "twin was not refuted",
         "harmless twin": "twin was not refuted",
         "twin crashes": "twin was not refuted",
-        "undefined": "too rough",
+        "undefined": "divides by zero",
         "outside": "outside the claim's domain",
         "on false": "false is refuted",
     }.items():
         assert results[name].verdict == "undecided"
         assert reason in results[name].outcome.evidence
+        assert "Error" not in results[name].outcome.evidence
+    assert "RuntimeError: broken" in results["raise"].outcome.details["fault"]

@@ -3,9 +3,11 @@
 import pytest
 import sympy as sp
 from beltrami.symbolic import Disc, Integers, Reals, zero_test
-from beltrami.symbolic.exact.setting import Setting, truth
+from beltrami.symbolic.exact.setting import Setting
 from beltrami.symbolic.exact.vanishing import vanishes
+from beltrami.symbolic.language.door import from_sympy
 from beltrami.symbolic.points.balls import Balls
+from beltrami.symbolic.points.values import UndefinedError, truth
 from flint import acb, arb
 from sympy import Abs, Add, I, log, sqrt
 
@@ -58,9 +60,7 @@ def test_a_common_factor_is_no_zero():
     ],
 )
 def test_an_enclosure_decides_only_what_it_shows(gap, expected):
-    answers = [
-        truth(kind(a, b), gap, acb(0)) for kind in (sp.Eq, sp.Ne, sp.Lt, sp.Le, sp.Gt, sp.Ge)
-    ]
+    answers = [truth(sign, gap, acb(0)) for sign in ("==", "!=", "<", "<=", ">", ">=")]
     assert "".join({True: "T", False: "F", None: "?"}[x] for x in answers) == expected
 
 
@@ -99,15 +99,15 @@ def test_a_sign_is_taken_from_samples_only_if_all_have_it():
         (x, [], False),
         (x, [x > 4, x < 3], False),
     ):
-        setting = Setting(assume=assume)
-        setting.sample_signs()
+        setting = Setting(assume=list(map(from_sympy, assume)), for_model=True)
         assert setting.field.signs.sample(setting.value(e)) == expected
 
 
 def test_a_fault_in_the_field_does_not_come_out_as_zero(monkeypatch):
-    monkeypatch.setattr(Setting, "vanishes", lambda *_: True)
-    with pytest.raises(AssertionError, match="and yet"):
-        zero_test(Abs(a) - a)
+    monkeypatch.setattr("beltrami.proofs.provers.exact.vanishes", lambda *_: True)
+    decision = zero_test(Abs(a) - a)
+    assert decision.answer == "nonzero"
+    assert decision.witness.certified
 
 
 def test_a_witness_is_all_that_its_symbol_was_declared_to_be():
@@ -117,8 +117,8 @@ def test_a_witness_is_all_that_its_symbol_was_declared_to_be():
 
 
 def test_what_sympy_decides_for_itself_is_not_taken_on_trust():
-    with pytest.raises(BeltramiError, match="no limit"):
-        zero_test(sp.Limit(a * x / (a * x + 1), x, sp.oo) - 1, {a: Disc(1)})
+    # SymPy takes this limit to be 1, which it is not at a = 0.
+    assert zero_test(sp.Limit(a * x / (a * x + 1), x, sp.oo) - 1, {a: Disc(1)}).answer != "zero"
     assert zero_test((x + 1) ** 2 - x**2 - 2 * x - 1, assume=[x**2 >= 0]).answer == "zero"
     with pytest.raises(BeltramiError, match="an inequality that can hold"):
         zero_test(x, assume=[x**2 < 0])
@@ -126,4 +126,5 @@ def test_what_sympy_decides_for_itself_is_not_taken_on_trust():
 
 def test_an_undefined_argument_does_not_reach_arb():
     """Arb aborts the process on some."""
-    assert not Balls({})(sp.polylog(sp.log(0, evaluate=False), 3, evaluate=False)).is_finite()
+    with pytest.raises(UndefinedError, match="log"):
+        Balls()(from_sympy(sp.polylog(sp.log(0, evaluate=False), 3, evaluate=False)))
