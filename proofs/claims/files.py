@@ -93,7 +93,7 @@ def read(path: Path, seconds: float, prefix: str = "") -> Contents:
 def read_all(
     paths: list[Path], statements: list[Any], where: Any, assume: Any, model: Any, seconds: float
 ) -> dict[str, Claim]:
-    claims = {}
+    claims: dict[str, Claim] = {}
     for path in paths:
         claims |= read(path, seconds, prefix=f"{path}:" if len(paths) > 1 else "").claims
     for n, statement in enumerate(statements, 1):

@@ -18,7 +18,7 @@ from typing import Any
 from beltrami.proofs import ledger
 from beltrami.proofs.claims.claim import BadClaimError, Claim, Outcome, Verdict
 from beltrami.symbolic.language.printers import latex, text
-from beltrami.symbolic.language.tree import definitions
+from beltrami.symbolic.language.tree import Named, Node, nodes
 
 from beltrami.runtime.workers import WORKERS, Stopped, Worker, borrowed
 
@@ -77,7 +77,7 @@ class Result:
             **(source if claim.paper else {}),
             "statement": list(map(text, claim.statement)),
             "latex": list(map(latex, claim.statement)),
-            "symbols": {latex(f): latex(f.unfolded) for f in definitions(*claim.statement)},
+            "symbols": {latex(f): latex(f.unfolded) for f in _definitions(claim.statement)},
             "where": {text(x): str(domain) for x, domain in claim.where.items()},
             "assume": list(map(text, claim.assume)),
             "evidence": self.outcome.evidence,
@@ -87,6 +87,13 @@ class Result:
             **({"correction": claim.correction} if claim.correction else {}),
             **({"note": claim.note} if claim.note else {}),
         }
+
+
+def _definitions(statement: Sequence[Node]) -> list[Named]:
+    """The named symbols that it rests on, each at its own parameters."""
+    named = (node for node in nodes(*statement, definitions=True) if isinstance(node, Named))
+    meanings = dict.fromkeys(node.meaning for node in named)
+    return [Named(m, m.formula.variables) for m in meanings if m.formula]
 
 
 def _attempt(claim: Claim, deep: bool) -> Outcome:

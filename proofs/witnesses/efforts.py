@@ -7,9 +7,8 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
-from beltrami.proofs.witnesses import candidates
+from beltrami.proofs.witnesses import candidates, cloud, lines
 from beltrami.proofs.witnesses.candidates import Candidate
-from beltrami.proofs.witnesses.search import Search
 from beltrami.symbolic.language.tree import Relation
 from beltrami.symbolic.points.grid import Rule
 from beltrami.symbolic.points.space import Space
@@ -65,7 +64,7 @@ def glance(relations: Sequence[Relation], space: Space, effort: Effort) -> Itera
     """What even a proof is put to."""
     yield Stage(candidates.ordinary(space, *effort.glance))
     for relation in relations if effort.glance[0] else ():
-        yield Stage(Search(relation, space).along_lines(1, (1,)), effort.budget // 2)
+        yield Stage(lines.across_kinks(relation, space), effort.budget // 2)
 
 
 def search(relations: Sequence[Relation], space: Space, effort: Effort) -> Iterator[Stage]:
@@ -78,10 +77,10 @@ def search(relations: Sequence[Relation], space: Space, effort: Effort) -> Itera
     )
     yield Stage(finest, 4 * budget)
     for relation in relations:
-        yield Stage(Search(relation, space).along_lines(2, (2, 8)), 2 * budget)
-        yield Stage(Search(relation, space).at_whole_arguments(), budget)
+        yield Stage(lines.along_lines(relation, space), 2 * budget)
+        yield Stage(lines.at_whole_arguments(relation, space), budget)
     yield Stage(candidates.integers(space, 40), budget)
     for relation in relations:
-        yield Stage(Search(relation, space).in_a_cloud(), budget)
+        yield Stage(cloud.in_a_cloud(relation, space), budget)
     near, far = (candidates.edges(space, k, effort.edges // 2) for k in (2, effort.closeness))
     yield Stage(chain.from_iterable(zip(near, far, strict=False)), 2 * budget)

@@ -107,10 +107,17 @@ def tried(relation: Relation, point: Point, balls: Balls, digits: float) -> Tria
     for side in relation.parts:
         try:
             values.append(finite(balls(side), "a side"))
-        except NoValueError as error:
+        except NoValueError as cause:
             values.append(None)
-            errors.append(error)
-    trial = Trial(Seen.UNABLE, relation, point, *values, estimates=frozenset(balls.notes.estimates))
+            errors.append(cause)
+    trial = Trial(
+        Seen.UNABLE,
+        relation,
+        point,
+        values[0],
+        values[1],
+        estimates=frozenset(balls.notes.estimates),
+    )
     if not errors:
         return _compared(trial, digits)
     error = max(errors, key=lambda error: isinstance(error, UndefinedError))

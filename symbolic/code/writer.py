@@ -230,7 +230,9 @@ class _Function:
         if isinstance(f, sp.polygamma) and not (f.args[0].is_integer and f.args[0].is_nonnegative):
             raise UnsupportedError("polygamma can be written for whole orders only")
         cuts = function.cuts if function else ()
-        may_be_on_cut = len(cuts) == 2 and (cuts[0].slope.real or not f.args[0].is_real)
+        may_be_on_cut = len(cuts) == 2 and (
+            any(cut.slope.real for cut in cuts) or not f.args[0].is_real
+        )
         if may_be_on_cut and self.language is not LANGUAGES["mpmath"]:
             # Languages differ on a pair of cuts. A slight clockwise turn takes SymPy's side.
             return [f"{self._print(f.args[0], PRODUCT)}*(1 - 1e-100*{self.language.imaginary})"]

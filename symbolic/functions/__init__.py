@@ -3,7 +3,11 @@
 from beltrami.symbolic.functions import elementary, gamma, parts, special
 from beltrami.symbolic.functions.record import Function
 
-FUNCTIONS = {f.name: f for family in (elementary, parts, gamma, special) for f in family.RECORDS}
+FUNCTIONS = {
+    f.name: f for f in (*elementary.RECORDS, *parts.RECORDS, *gamma.RECORDS, *special.RECORDS)
+}
+# Those that are made of exponentials, logarithms and conjugates.
+ELEMENTARY = {f.name for f in (*elementary.RECORDS, *parts.RECORDS)}
 # Each way of writing a function's name.
 NAMES = {name: f for f in FUNCTIONS.values() for name in (f.name, *f.aliases)}
 

@@ -33,14 +33,14 @@ def _standard(name: str, derivative: str, **more: Any) -> Function:
     )
 
 
-def _reciprocal(name: str, other: str, **more: Any) -> Function:
+def _reciprocal(name: str, other: str, definition: str = "") -> Function:
     return Function(
         name,
         ("z",),
         getattr(acb, name),
         lambda z: 1 / getattr(np, other)(z),
         undefined=lambda z: z == 0 and other.startswith(("sin", "tan")),
-        **{"definition": f"1/{other}(z)"} | more,
+        definition=definition or f"1/{other}(z)",
     )
 
 

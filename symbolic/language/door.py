@@ -210,7 +210,7 @@ def function(name: str, *arguments: Expr) -> Expr:
     if name == "legendre":
         return legendre(*arguments)
     if name == "sqrt":
-        return power(*arguments, sp.S.Half)
+        return power(arguments[0], sp.S.Half)
     if arguments[-1] == record(name).default:
         arguments = arguments[:-1]
     # It judges a number real by its first digits, and moves a bar inside a function on its cut.

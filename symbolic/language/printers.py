@@ -112,8 +112,8 @@ class _Text:
                 return f"{self(left)} {sign} {self(right)}", SUM
             case tree.Entry(family, indices):
                 return f"{family.name}[{self.listed(indices)}]", ATOM
-            case tree.Call(name, arguments) if (p := grouped(name)) is not None:
-                upper, lower = self.listed(arguments[:p]), self.listed(arguments[p:-1])
+            case tree.Call(name, arguments) if (n := grouped(name)) is not None:
+                upper, lower = self.listed(arguments[:n]), self.listed(arguments[n:-1])
                 return f"hyper([{upper}], [{lower}], {self(arguments[-1])})", ATOM
             case tree.Call(name, _):
                 return f"{name}({self.listed(_written(x))})", ATOM

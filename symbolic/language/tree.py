@@ -7,9 +7,9 @@ places is evaluated once.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, dataclass_transform
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast, dataclass_transform
 from weakref import WeakValueDictionary
 
 from flint import fmpq
@@ -24,28 +24,28 @@ class _Unique(type):
 
     def __init__(cls, *definition: Any) -> None:
         super().__init__(*definition)
-        dataclass(frozen=True, eq=False)(cls)
+        dataclass(frozen=True, eq=False)(cast(Any, cls))
 
     if not TYPE_CHECKING:  # which would take this for the signature of every node
 
-        def __call__(cls, *fields):
-            node = _NODES.get((cls, *fields))
+        def __call__(cls, *values):
+            node = _NODES.get((cls, *values))
             if node is None:
-                node = _NODES.setdefault((cls, *fields), super().__call__(*fields))
+                node = _NODES.setdefault((cls, *values), super().__call__(*values))
             return node
 
 
 class Node(metaclass=_Unique):
-    @property
-    def fields(self) -> tuple[Any, ...]:
-        return tuple(getattr(self, name) for name in self.__match_args__)
+    @cached_property
+    def contents(self) -> tuple[Any, ...]:
+        return tuple(getattr(self, field.name) for field in fields(cast(Any, self)))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), self.fields
+        return type(self), self.contents
 
     @cached_property
     def parts(self) -> tuple[Node, ...]:
-        listed = (x for f in self.fields for x in (f if isinstance(f, tuple) else (f,)))
+        listed = (x for f in self.contents for x in (f if isinstance(f, tuple) else (f,)))
         return tuple(x for x in listed if isinstance(x, Node))
 
     @cached_property
@@ -61,7 +61,7 @@ class Node(metaclass=_Unique):
                 return tuple(map(changed, x))
             return change(x) if isinstance(x, Node) else x
 
-        return type(self)(*map(changed, self.fields)) if self.parts else self
+        return type(self)(*map(changed, self.contents)) if self.parts else self
 
     def __add__(self, other: Node | int) -> Node:
         return Add((self, _node(other)))
@@ -392,10 +392,3 @@ def is_negated(x: Node) -> bool:
     if isinstance(x, Mul):
         return is_negated(x.factors[0])
     return isinstance(x, Number) and x.numerator < 0
-
-
-def definitions(*trees: Node) -> list[Named]:
-    """The named symbols that trees rest on, each at its own parameters."""
-    named = (node for node in nodes(*trees, definitions=True) if isinstance(node, Named))
-    meanings = dict.fromkeys(node.meaning for node in named)
-    return [Named(m, m.formula.variables) for m in meanings if m.formula]

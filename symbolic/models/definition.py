@@ -126,6 +126,7 @@ def read_definition(where: Any, assume: Any, formulas: Mapping[str, Any]) -> Def
         raise BeltramiError(f"{clash.pop()} cannot be a parameter as well as a sample or frequency")
     names = by_name(parameters) | bound
     count = sum(isinstance(d, Disc) for d in parameters.values())
+    formula: Any
     with located(kind):
         if kind == "potential" and 0 < count < len(parameters):
             raise BeltramiError("the parameters must be all complex or all real")

@@ -15,6 +15,7 @@ from beltrami.symbolic.language.tree import Call, Node, Pow
 from beltrami.symbolic.points import differences, grid, integrals, series, tails
 from beltrami.symbolic.points.derivatives import Slope, Swapped, is_limit, squared_modulus
 from beltrami.symbolic.points.grid import Rule
+from beltrami.symbolic.points.landmarks import double
 from beltrami.symbolic.points.values import (
     NoValueError,
     UnableError,
@@ -192,7 +193,7 @@ class Balls:
 
     def _computed(self, e: tree.Named) -> Value:
         assert e.meaning.code
-        result = e.meaning.code(*(grid.double(self(a)) for a in e.arguments))
+        result = e.meaning.code(*(double(self(a)) for a in e.arguments))
         value, error = result if isinstance(result, tuple) else (result, 0.0)
         self.notes.estimates.add("simulation" if e.meaning.simulated else "code")
         radius = error * (SIGMAS if e.meaning.simulated else 1) + grid.ROUNDING * abs(value)

@@ -152,8 +152,8 @@ class Reals:
     def _at(self, u: fmpq, *, closely: bool = False) -> Node:
         low, high = self.inner
         if not closely:
-            near = low and _short(low, 1), high and _short(high, -1)
-            low, high = near if None in near or near[0] < near[1] else (low, high)
+            a, b = low and _short(low, 1), high and _short(high, -1)
+            low, high = (a, b) if a is None or b is None or a < b else (low, high)
         if high is None:
             return number(u / (1 - u) + (1 - 1 / u if low is None else low))
         return number(high + 1 - 1 / u if low is None else low + u * (high - low))

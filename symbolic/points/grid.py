@@ -239,7 +239,8 @@ class _Grid(Arrays):
         """Where the integrand has a kink, or a peak as exp(−(x − m)²) has."""
         if self.axis.pieces == 1:
             return []
-        x, marks = e.variable, []
+        x = e.variable
+        marks: list[Any] = []
         peaks = [node.base for node in tree.nodes(e.body) if isinstance(node, tree.Pow)]
         peaks += [node.arguments[0] for node in tree.nodes(e.body) if isinstance(node, tree.Call)]
         roots = (landmarks.linear_root(u, x) for u in (*landmarks.kinks(e.body, x), *peaks))

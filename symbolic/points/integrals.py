@@ -213,9 +213,9 @@ class _Integrand:
                 size = (middle + left.tail + right.tail).abs_lower().max(self.scale)
                 if end.tail.rad() <= (tails.tolerance() * size).max(middle.rad()):
                     break
-                point, tail = next(end.approaches, (None, None))
-                if point is None:
+                if not (closer := next(end.approaches, None)):
                     break
+                point, tail = closer
                 if tail.rad() < end.tail.rad():
                     step = self._stretch(end.point, point)
                     if not step.rad() < end.tail.rad():

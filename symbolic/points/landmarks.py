@@ -108,8 +108,12 @@ def linear_roots(balls: Balls, e: Node, x: Node) -> list[Value]:
 def spread(low: float, high: float, count: int = 400) -> Any:
     """Points inside a range, in order: evenly, and geometrically towards its ends and 0."""
     scales = np.geomspace(1e-12, 1e12, count // 2)
-    inner = np.clip([low, high], min(-12, high - 24), max(12, low + 24))
-    even = np.linspace(*(inner if math.isinf(high - low) else (low, high)), count + 3)
+    first, last = max(low, min(-12, high - 24)), min(high, max(12, low + 24))
+    even = (
+        np.linspace(first, last, count + 3)
+        if math.isinf(high - low)
+        else np.linspace(low, high, count + 3)
+    )
     points = np.concatenate([even, scales, -scales, low + scales, high - scales])
     return np.unique(points[(low < points) & (points < high)])
 

@@ -21,7 +21,7 @@ from beltrami.symbolic.points.derivatives import (
 )
 from beltrami.symbolic.points.values import UnableError, truth
 
-Scope = Mapping[Node, Node]
+Scope = Mapping[Any, Node]
 _INDEXED = (tree.Entry, tree.Named, tree.Pick, tree.When, tree.Det, tree.InverseAt, tree.Along)
 
 

@@ -73,7 +73,7 @@ class _Limit:
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(
                     ctypes.c_ulong(thread), ctypes.py_object(_OutOfTime)
                 )
-                # It is lost if it lands in a finaliser or a callback from C, and is then sent again.
+                # If it lands in a finaliser it is lost, and is then sent again.
                 self._left.wait(_AGAIN)
 
 
