@@ -16,6 +16,7 @@ from random import Random
 
 from beltrami.proofs.witnesses.candidates import Candidate, Kind, nearby, rounded
 from beltrami.proofs.witnesses.trial import Seen, Trial, tried
+from beltrami.symbolic.language import tree
 from beltrami.symbolic.language.tree import Node, Relation
 from beltrami.symbolic.points.balls import Balls
 from beltrami.symbolic.points.domains import Point
@@ -141,21 +142,23 @@ class Hunt:
             self._without_value(trial, kind)
 
     def _fails_exactly(self, trial: Trial) -> Trial | None:
-        is_on_a_cut = (
-            trial.seen is Seen.ROUGH and self.is_cheap and self.tally.skipped < MOST_PROBES
+        is_irrational = any(
+            tree.has(z, tree.Call) or tree.PI in tree.nodes(z) for z in trial.point.values()
         )
-        is_open = trial.seen is Seen.TIED or is_on_a_cut
-        if not (is_open and (forms := self.exactly_at(trial.relation, trial.point))):
+        may_be_on_a_cut = trial.seen in (Seen.ROUGH, Seen.UNABLE) and (
+            is_irrational or not trial.point
+        )
+        if not (trial.seen is Seen.TIED or (may_be_on_a_cut and self.is_cheap)):
+            return None
+        if not (forms := self.exactly_at(trial.relation, trial.point)):
             return None
         with suppress(NoValueError), working_precision(256):
             left, right, gap = map(Balls(), forms)
-            is_consistent = acb(left).overlaps(acb(trial.left)) and acb(right).overlaps(
-                acb(trial.right)
-            )
+            pairs = (left, trial.left), (right, trial.right)
+            is_consistent = all(b is None or acb(a).overlaps(acb(b)) for a, b in pairs)
             if is_consistent and truth(trial.relation.sign, gap, 0) is False:
-                return replace(
-                    trial, seen=Seen.FAILS, left=left, right=right, estimates=frozenset()
-                )
+                exact = {"left": left, "right": right, "estimates": frozenset[str]()}
+                return replace(trial, seen=Seen.FAILS, **exact)
         return None
 
     def _doubt(self, what: str, trial: Trial) -> None:

@@ -63,6 +63,7 @@ class Integrator:
     def series(self, term: Element, first: int) -> Element:
         """The sum from `first` to infinity."""
         field, parts = self.field, []
+        self._require(0 <= first < 100)
         # A factor that has cancelled may still make one term undefined.
         moving = (
             f for f in field.divisors if any(field.depends_on(g, self.x) for g in field.degrees[f])
@@ -72,7 +73,7 @@ class Integrator:
         )
         for shape, c in self._shapes(term):
             n, ratio = self._whole(shape.alpha), field.exp(shape.linear)
-            if shape.beta.terms or shape.square.terms or any(shape.logs) or not 0 <= first < 100:
+            if shape.beta.terms or shape.square.terms or any(shape.logs):
                 raise UnsupportedError(REFUSAL)
             if shape.factorials != 1:
                 self._require(not shape.factorials)

@@ -70,8 +70,13 @@ class Setting:
 
     def conditions(self) -> list[Expr]:
         """What has been divided by so far, unless it is shown never to vanish."""
-        doubtful = (f for f in sorted(self.field.divisors) if not self.field.signs.never_zero(f))
-        return [self.write.factor(f)[1] for f in doubtful]
+        field = self.field
+        doubtful = (f for f in sorted(field.divisors) if not field.signs.never_zero(f))
+        return [self.write.factor(f)[1] for f in doubtful if not self._has_bound_variable(f)]
+
+    def _has_bound_variable(self, f: int) -> bool:
+        heads = (self.field.atoms[g].head for g in self.field.variables(self.field.factor(f)))
+        return any(isinstance(x, Symbol) and x.serial < 0 for x in heads)
 
     def require_sound(self) -> None:
         """All computed so far must hold off a thin set, and be defined somewhere."""

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from beltrami.symbolic.exact.factored import Element
-from beltrami.symbolic.functions import record
+from beltrami.symbolic.functions import ELEMENTARY, record
 from beltrami.symbolic.language.tree import Constant, I
 from beltrami.symbolic.points.balls import Balls
 from beltrami.symbolic.points.domains import Disc, Integers, Reals, domain_of
@@ -92,15 +92,27 @@ class Signs:
         return is_positive and all(self.of(a) == POSITIVE for a in atom.arguments)
 
     def _finite_log(self, exponent: Element) -> bool:
-        """Whether exp(exponent) is no root of something that may vanish."""
+        """Whether exp(exponent) is no root of something that may be 0 or ∞."""
         atoms = (self.field.atoms[g] for g in exponent.generators)
-        return all(self._strict(a.arguments[0]) for a in atoms if a.head == "log")
+        inside = (a.arguments[0] for a in atoms if a.head == "log")
+        return all(self._strict(u) and self._finite(u) for u in inside)
 
     def _finite(self, part: Element) -> bool:
-        """Whether it has no power xʸ that is ∞ at x = 0, where x⁻ʸ is defined and is 0."""
-        atoms = (self.field.atoms[g] for g in part.generators)
-        exponents = (a.arguments[0] for a in atoms if a.head == "exp")
-        return all(len(e.generators) < 2 or self._finite_log(e) for e in exponents)
+        """Whether nothing in it is ∞ at a point where its reciprocal is defined, and is 0.
+
+        That happens to xʸ at x = 0, and to the gamma function under a binomial coefficient.
+        """
+        for g in part.generators:
+            atom = self.field.atoms[g]
+            is_power = atom.head == "exp" and len(atom.arguments[0].generators) > 1
+            if is_power and not self._finite_log(atom.arguments[0]):
+                return False
+            is_special = isinstance(atom.head, str) and atom.head not in ELEMENTARY
+            if is_special and not self._is_positive_function(g):
+                return False
+            if not all(map(self._finite, atom.arguments)):
+                return False
+        return True
 
     def _strict(self, part: Element) -> bool:
         return all(self.never_zero(f) for f in part.factors)

@@ -47,6 +47,10 @@ class Rule:
     rough: bool = False
     trusting: bool = False
 
+    @property
+    def is_trusting(self) -> bool:
+        return self.trusting or self.nodes is not None
+
     def takes(self, e: tree.Over) -> bool:
         """Whether even a single integral goes on the grid."""
         return self.rough or bool(self.nodes and _is_mean(e))
@@ -81,7 +85,7 @@ def estimate(balls: Balls, e: tree.Over) -> acb:
     balls.notes.estimates.add("quadrature")
 
     def on_grid(axis: _Axis) -> tuple[Any, Any]:
-        grid = _Grid(point, axis)
+        grid = _Grid(point, axis, trusting=balls.rule.is_trusting)
         if axes(e) == 1:  # larger grids are not worth their memory
             grid = balls.notes.grids.setdefault((axis, *point.items()), grid)
         return np.complex128(grid(e)).item(), grid.mass(e)
@@ -106,7 +110,7 @@ def estimate(balls: Balls, e: tree.Over) -> acb:
 
 def screening(values: dict[Node, Any]) -> Arrays:
     """Evaluates at arrays of points, with a few digits of each single integral or series."""
-    grid = _Grid(values, _Axis(64, 3, 1, 1, gauss=False))
+    grid = _Grid(values, _Axis(64, 3, 1, 1, gauss=False), trusting=True)
     grid.depth = max(map(np.ndim, values.values()), default=0)
     return grid
 
@@ -171,9 +175,9 @@ def _midpoints(count: int) -> tuple[Any, Any]:
 class _Grid(Arrays):
     """Each integral or series puts its nodes on a new first axis."""
 
-    def __init__(self, point: dict[Node, Any], axis: _Axis) -> None:
+    def __init__(self, point: dict[Node, Any], axis: _Axis, *, trusting: bool) -> None:
         super().__init__(point)
-        self.axis, self.depth = axis, 0
+        self.axis, self.depth, self.trusting = axis, 0, trusting
         self.masses: dict[Node, Any] = {}
         self.inside: dict[Any, _Grid] = {}
 
@@ -188,7 +192,7 @@ class _Grid(Arrays):
         return np.abs(self(e))
 
     def other(self, e: Node) -> Any:
-        if isinstance(e, Swapped) and not landmarks.kinks(e.original.body, e.original.variable):
+        if isinstance(e, Swapped) and landmarks.is_smooth(e.original, trusting=self.trusting):
             return self(e.inside)
         if not isinstance(e, tree.Integral | tree.Sum):
             return super().other(e)
@@ -210,14 +214,18 @@ class _Grid(Arrays):
         )
         return value
 
-    def _terms(self, _: tree.Over, low: Any, high: Any) -> tuple[Any, Any]:
+    def _terms(self, e: tree.Over, low: Any, high: Any) -> tuple[Any, Any]:
         """It is cut off while k! is a double, and earlier by the coarse rule."""
         count = int((140 if self.axis.gauss else 160) * self.axis.reach**8)
         steps = np.arange(count, dtype=float).reshape(-1, *[1] * self.depth)
+        start = np.where(np.isinf(low), np.where(np.isinf(high), 0, high), low)
         if np.isinf(low).all():
             points = steps - count // 2 if np.isinf(high).all() else high - steps
         else:
             points = low + steps
+        for mark in self._marks(e, low, high):
+            if np.any(np.abs(mark - start) > count / 3):
+                raise UnableError("a nested series has a kink or a peak among its late terms")
         return points, np.ones_like(points)
 
     def _nodes(self, e: tree.Over, low: Any, high: Any) -> tuple[Any, Any]:

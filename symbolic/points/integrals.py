@@ -73,7 +73,7 @@ def _straightened(e: Integral) -> Integral:
 def may_swap(balls: Balls, e: tree.Over) -> bool:
     """Whether a derivative may be taken inside: the range is finite, and the integrand analytic."""
     if balls.rule.trusting or balls.rule.takes(e) or grid.is_needed(e):
-        return not landmarks.kinks(e.body, e.variable)
+        return landmarks.is_smooth(e, trusting=balls.rule.is_trusting)
     if not isinstance(e, Integral) or tree.infinite(e.low) or tree.infinite(e.high):
         return False
     low, high = balls.ball(e.low), balls.ball(e.high)

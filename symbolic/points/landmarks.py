@@ -84,6 +84,13 @@ def kinks(e: Node, x: Node) -> tuple[Node, ...]:
     return tuple(part for part in found if x in part.free)
 
 
+def is_smooth(e: tree.Over, *, trusting: bool) -> bool:
+    """Whether its integrand has no kink; nor, unless it is trusted, a pole or cut that can move."""
+    if kinks(e.body, e.variable):
+        return False
+    return trusting or not any(u.free & e.free and u.free - e.free for u in watched(e.body))
+
+
 @lru_cache(maxsize=1024)
 def linear_root(u: Node, x: Node) -> Node | None:
     """The zero of u as a formula, if u is plainly linear in x."""

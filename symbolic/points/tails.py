@@ -26,6 +26,7 @@ from beltrami.symbolic.points.values import (
     Value,
     around,
     finite,
+    is_real,
 )
 from flint import acb, arb, fmpq
 
@@ -88,7 +89,12 @@ def tail(f: Expansion) -> acb:
             others.append((term, fate))
     if others:
         largest = [(t, fate) for t, fate in others if t.m.order == others[0][0].m.order]
-        if all(fate is False and 0 not in acb(t.c) for t, fate in largest):
+        # At whole t, different phases such as πt² and πt can be one and the same.
+        is_curved = any(
+            (r.a, r.b) != (1, 0) and not is_real(r.gamma) for t, _ in largest for r in t.m.rates
+        )
+        may_cancel = span.whole and is_curved and len(largest) > 1
+        if not may_cancel and all(fate is False and 0 not in acb(t.c) for t, fate in largest):
             raise DivergesError(f"{'a series' if span.whole else 'an integral'} diverges")
         raise TooShortError("its far end is not small enough")
     return finite(sum((_tail(term, span) for term in convergent), acb(0)), "a tail")
