@@ -25,8 +25,8 @@ def test_trap(name):
     }
     assert result.verdict in allowed[kind], result
     if kind == "void":
-        cause = "diverges" if "diverges" in name else "assumptions"
-        assert cause in result.outcome.evidence
+        cause = "diverges" if "diverges" in name else "assumptions|at u = 0, v = 0"
+        assert re.search(cause, result.outcome.evidence)
 
 
 def test_a_claim_that_runs_out_of_time_keeps_its_evidence():

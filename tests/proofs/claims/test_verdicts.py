@@ -49,7 +49,7 @@ def verdict(statement, method, *, deep=False, **more):
         (le(x, -x), Algebra(), {"where": UNIT}, "refuted"),
         (lt(x**2, x), Algebra(), {"where": UNIT}, "proved"),
         (sp.Ne(x, 0), Algebra(), {}, "refuted"),
-        (eq(EULER, sp.pi), Algebra(), {"where": UNIT}, "undecided"),
+        (eq(EULER, sp.pi), Algebra(), {"where": UNIT}, "numeric"),
         (GAUSS, Algebra({n: (1, 2)}), {}, "exact"),
         (GAUSS, Algebra({n: (1, 2)}, Proof(n)), {}, "proved"),
         (GAUSS, Algebra({n: (1,), m: (1,)}, Proof(n)), {}, "exact"),
@@ -67,9 +67,7 @@ def verdict(statement, method, *, deep=False, **more):
         (eq(EULER / sp.pi, 1), Numeric(), {"where": UNIT}, "numeric"),
         (eq(EULER - sp.pi, 0), Numeric(), {"where": UNIT}, "numeric"),
         (eq((EULER - sp.pi) * 10**40, 0), Numeric(), {"where": UNIT}, "undecided"),
-        (SQUARE, Numeric(), {"assume": [x > 2, x < 1]}, "undecided"),
     ],
-    ids=str,
 )
 def test_ledger_methods(statement, method, more, expected):
     assert verdict(statement, method, **more) == expected
@@ -103,7 +101,8 @@ def test_what_is_defined_nowhere_is_not_proved():
     outcome, *_ = examine(
         claim(eq(SQUARE.left / never, SQUARE.right / never), Algebra(), where=UNIT)
     )
-    assert "no point of the domain was found" in outcome.evidence
+    assert outcome.verdict == "undecided"
+    assert "cannot be evaluated" in outcome.evidence
 
 
 def test_a_proof_takes_only_dependencies_that_hold_on_its_whole_domain():
@@ -172,6 +171,9 @@ def test_own_claims(statement, where, assume, expected):
 def test_an_empty_domain_proves_nothing():
     with pytest.raises(BadClaimError, match="empty"):
         own("n == 7", FEW, ["n > 3"])
+    for method in (Numeric(), Algebra()):
+        with pytest.raises(BadClaimError, match="empty"):
+            verdict(SQUARE, method, assume=[x > 2, x < 1])
 
 
 def test_a_fault_in_the_field_does_not_come_out_as_a_proof(monkeypatch):

@@ -102,7 +102,7 @@ def test_the_width_counts_sums_in_one_product(e, width):
 )
 def test_what_the_lemma_does_not_cover_has_no_width(e):
     with pytest.raises(RejectedError):
-        kernel().width(from_sympy(e), SCOPE)
+        kernel().width(kernel().unfold(from_sympy(e)), SCOPE)
 
 
 def test_the_depth_of_products():

@@ -72,7 +72,7 @@ FUNCTIONS = """
     Sum((z + 1)^k, (k, -1, 1))
     conj(log(I*(2*I + a))); exp(I/pi); conj(polylog(1/2, x)); besselj(1, im(loggamma(v)))
     sign(legendre(2^(I - 1), (1 - I)/2)); erf(1 + Abs(loggamma(v))); diff(zeta(0, erf(x)), x)
-    diff(1/(1 + x + exp(x*y)), x)
+    diff(1/(1 + x + exp(x*y)), x); hyper((1, 1), (2,), z); conj(hyper((1, 1), (2,), x))
     (1 + z + a + b)^6/(z + a + b - 1 - x) - (2 + x)^6/(z + a + b - 1 - x)
 """
 ON_THE_CIRCLE = """
@@ -179,7 +179,7 @@ NO_SERIES = """
     [f"Integral({f}, (t, -pi, pi))" for f in lines(NOT_ON_THE_CIRCLE)]
     + [f"Integral({f})" for f in lines(NO_INTEGRALS)]
     + [f"Sum({f})" for f in lines(NO_SERIES)]
-    + ["diff(zeta(z), z)", "diff(besselj(x, p), x)", "hyper((1, 1), (2,), z)"]
+    + ["diff(zeta(z), z)", "diff(besselj(x, p), x)"]
     + ["1/((1 + z + a + b)^9999 + 1)"],
 )
 def test_refused(text):

@@ -136,7 +136,6 @@ def test_not_zero_comes_with_a_witness_that_sympy_confirms(e, where):
     ("e", "where"),
     [
         (sp.gamma(x) * sp.gamma(1 - x) - pi / sin(pi * x), {x: Reals(0, 1)}),
-        (sp.Function("f")(z), {}),
         # These are defined nowhere, so they must not count as zero.
         (((x + 1) ** 2 - x**2 - 2 * x - 1) / (sin(x) ** 2 + cos(x) ** 2 - 1), {}),
         (((x + 1) ** 2 - x**2 - 2 * x - 1) / (sp.asin(x) + sp.acos(x) - pi / 2), {x: Reals(0, 1)}),
@@ -146,6 +145,11 @@ def test_not_zero_comes_with_a_witness_that_sympy_confirms(e, where):
 )
 def test_unknown(e, where):
     assert zero_test(e, where).answer == "unknown"
+
+
+def test_an_unknown_function_is_refused():
+    with pytest.raises(BeltramiError, match="cannot be part of a statement"):
+        zero_test(sp.Function("f")(z))
 
 
 def test_a_cancelled_factor_is_a_side_condition():

@@ -117,8 +117,8 @@ def test_a_witness_is_all_that_its_symbol_was_declared_to_be():
 
 
 def test_what_sympy_decides_for_itself_is_not_taken_on_trust():
-    # SymPy takes this limit to be 1, which it is not at a = 0.
-    assert zero_test(sp.Limit(a * x / (a * x + 1), x, sp.oo) - 1, {a: Disc(1)}).answer != "zero"
+    with pytest.raises(BeltramiError, match="no limit"):
+        zero_test(sp.Limit(a * x / (a * x + 1), x, sp.oo) - 1, {a: Disc(1)})
     assert zero_test((x + 1) ** 2 - x**2 - 2 * x - 1, assume=[x**2 >= 0]).answer == "zero"
     with pytest.raises(BeltramiError, match="an inequality that can hold"):
         zero_test(x, assume=[x**2 < 0])

@@ -22,8 +22,15 @@ def binomial(n, k):
     return mp.binomial(n, k)
 
 
+def zeta(s, a):
+    """For Re s < 0 a term 0^−s is 0, where mpmath sees a pole."""
+    if s.real < 0 and mp.isint(a) and a <= 0:
+        return mp.zeta(s) + mp.fsum(mp.mpf(k) ** -s for k in range(int(a), 0))
+    return mp.zeta(s, a)
+
+
 SAME_NAME = """exp log sqrt sin cos tan sinh cosh tanh cot coth sec csc sech csch asin acos atan
-    asinh acosh atanh re im sign arg gamma factorial loggamma digamma beta erf erfc zeta polylog
+    asinh acosh atanh re im sign arg gamma factorial loggamma digamma beta erf erfc polylog
     legendre besselj besseli besselk"""
 MPMATH = {name: getattr(mp, name) for name in SAME_NAME.split()} | {
     "conjugate": mp.conj,
@@ -33,6 +40,7 @@ MPMATH = {name: getattr(mp, name) for name in SAME_NAME.split()} | {
     "polygamma": polygamma,
     "trigamma": lambda z: mp.polygamma(1, z),
     "binomial": binomial,
+    "zeta": zeta,
 }
 CONSTANTS = {"I": mp.j, "pi": mp.pi, "E": mp.e, "EulerGamma": mp.euler}
 
@@ -46,7 +54,7 @@ def _call(_bits, name, *arguments):
     numbers = [x if x.imag else x.real for x in map(mp.mpmathify, arguments)]
     if name.startswith("hyper_"):
         p = int(name.split("_")[1])
-        return mp.hyper(numbers[:p], numbers[p:-1], numbers[-1])
+        return mp.hyper(numbers[:p], numbers[p:-1], numbers[-1], zeroprec=400)
     return MPMATH[name](*numbers)
 
 

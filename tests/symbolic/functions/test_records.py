@@ -28,6 +28,7 @@ OTHERS = {
     "Min": [(0.5,), (-2,)],
     "beta": [(2,), (-1.25,), (0.5 + 0.25j,)],
     "binomial": [(0,), (2,), (0.75,), (-1.25,), (0.5 + 0.25j,)],
+    "polylog": [(0,), (2,), (-3,), (0.5 + 0.25j,)],
     "polygamma": [(0,), (1,), (4,), (0.75,)],
     "hyper_1_1": [(0.75, 1.5), (-2, 0.25), (0.5 + 0.25j, -1.25)],
     "hyper_0_1": [(2,), (-1.25,), (0.5 + 0.25j,)],
@@ -117,7 +118,7 @@ def scipy_lacks(f, arguments):
     *rest, z = map(complex, arguments)
     if any(x.imag for x in rest):
         return f.name != "beta"
-    is_off_axis = bool(z.imag or cut_at(f, z))
+    is_off_axis = bool(z.imag or (cut_at(f, z) and not f.cutless(*map(acb, arguments))))
     match f.name:
         case "polygamma":
             return rest != [0] and (z.imag or not rest[0].real.is_integer())
@@ -182,7 +183,13 @@ def test_derivatives(f):
             for h in (step, -step)
         )
         slope = (above - below) / (2 * step)
-        assert_close(evaluate(f, text, arguments), slope, (name, arguments), 1e-14)
+        # At s = 0 zeta's formula is 0 times a pole, and is meant as its limit.
+        place = (
+            (mp.mpf(2) ** -60, *arguments[1:])
+            if (f.name, arguments[0]) == ("zeta", 0)
+            else arguments
+        )
+        assert_close(evaluate(f, text, place), slope, (name, arguments), 1e-14)
 
 
 @having("recurrence")
@@ -305,7 +312,10 @@ def test_an_asymptotic_form_is_within_its_bound_across_its_sector(f, rule):
         if formulas := rule.terms(count, *known):
             try:
                 main, *errors = (evaluate(f, text, arguments) for text in formulas)
-            except ValueError:  # at a pole of the formula, which then says nothing
+            except (
+                ValueError,
+                ZeroDivisionError,
+            ):  # at a pole of the formula, which then says nothing
                 continue
             expected = call(f.name, *arguments)
             bound = sum(map(abs, errors)) + 1e-22 * abs(expected)

@@ -20,8 +20,8 @@ FORMULAS = """
     conj(conj(z)); conj(sqrt(x)); (z^2)^(1/2); z^(2^x); (-x)^2; -x^2; (-1)^n; x - (y - z); x/(y/z)
     x/y/z; x*(y*z); x + (y + z); (1/2)^x; 2*x + 3*x; x^(-2); 1/x^2; I*I; gamma(0); zeta(x)
     zeta(x, 2); binomial(z, z + 1); legendre(u, -v); Max(x, x); hyper((-2, 1), (-2,), z)
-    Sum(1, (k, 1, n)); Product(x, (k, 1, 0)); Integral(0, (t, -oo, oo)); diff(x, x); diff(z, conj(z))
-    Integral(t*s, (t, 0, s), (s, 0, 1)); Sum(x, (x, 1, n))*x; diff(Abs(x), x, x)
+    Sum(1, (k, 1, n)); Product(x, (k, 1, 0)); Integral(0, (t, -oo, oo)); diff(x, x)
+    Integral(t*s, (t, 0, s), (s, 0, 1)); Sum(x, (x, 1, n))*x; diff(Abs(x), x, x); diff(z, conj(z))
 """
 
 

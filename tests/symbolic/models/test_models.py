@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import sympy as sp
 from beltrami.symbolic import Model, zero_test
+from beltrami.symbolic.language.door import to_sympy
 from sympy import Abs, conjugate, log, pi, polygamma
 
 from beltrami import BeltramiError, numeric
@@ -70,6 +71,10 @@ def model(name):
     return Model(where, **formulas)
 
 
+def where_of(name):
+    return {to_sympy(x): domain for x, domain in model(name).definition.where.items()}
+
+
 def same(name, got, expected):
     named = {
         x: y
@@ -77,17 +82,14 @@ def same(name, got, expected):
         for x in sp.S(expected).free_symbols
         if str(x) == str(y)
     }
-    return (
-        zero_test(got - sp.S(expected).xreplace(named), model(name).definition.where).answer
-        == "zero"
-    )
+    return zero_test(got - sp.S(expected).xreplace(named), where_of(name)).answer == "zero"
 
 
 def point(name):
     # Roots far apart, or the metric is too ill-conditioned for quadrature in doubles.
     values = iter([0.625, -0.5, 0.0625, -0.875] if "arma" in name else [0.25, -0.125, 0.1875])
     found = {}
-    for x, domain in model(name).definition.where.items():
+    for x, domain in where_of(name).items():
         value = next(values)
         found[x] = value * (0.75 + 0.25j * len(found) - 0.5j) if not x.is_real else value
         found[x] = 2 + value if str(domain) == POSITIVE else found[x]
