@@ -278,7 +278,7 @@ class Model:
         """
         point = self.definition.point(at)
         notation = self.notation(name, *map(self._inert, arguments))
-        return sanity.by_quadrature(notation, point)
+        return sanity.by_quadrature(notation, self.definition, point)
 
     @cached_property
     def metric(self) -> sp.Matrix:

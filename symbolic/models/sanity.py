@@ -47,11 +47,13 @@ def _values(expressions: Sequence[Node], point: Point, *, quick: bool = False) -
     raise reason
 
 
-def by_quadrature(expressions: Any, point: Point) -> Any:
+def by_quadrature(expressions: Any, definition: Definition, point: Point) -> Any:
     """An expression or nested lists of them, as a number or an array."""
     table, unfold = np.array(expressions, object), Unfolder()
     try:
         balls = _values([unfold(from_sympy(e)) for e in table.flat], point)
+        if len(definition.sample) > 1 and 1 not in _values([_mass(definition)], point)[0]:
+            raise UnableError("it misses a part of the density")
     except NoValueError as error:
         raise BeltramiError(
             f"quadrature does not reach 6 digits at {place(point)}: {error}"
@@ -88,8 +90,12 @@ def check_definition(definition: Definition) -> None:
         _check_mass(definition)
 
 
+def _mass(definition: Definition) -> Node:
+    return Unfolder()(from_sympy(definition.total(Inert(definition.formula))))  # type: ignore[no-any-return]
+
+
 def _check_mass(definition: Definition) -> None:
-    mass, reasons = Unfolder()(from_sympy(definition.total(Inert(definition.formula)))), []
+    mass, reasons = _mass(definition), []
     points = list(_points(definition.space, 6))
     for point in points:
         try:

@@ -98,7 +98,7 @@ def estimate(balls: Balls, e: tree.Over) -> acb:
             other, other_mass = on_grid(coarse)
             error = float(10 * np.abs(value - other) + ROUNDING * mass)
             # The integrand of a mean may be 0 but for rounding, and then so is its mass.
-            converges = np.abs(mass - other_mass) <= 0.05 * mass or (pieces == 1 and _is_mean(e))
+            converges = np.abs(mass - other_mass) < 0.05 * mass or (pieces == 1 and _is_mean(e))
         if converges and math.isfinite(error) and (not best or error < best[1]):
             best = value, error
         if best and best[1] < 1e-8 * mass:
@@ -125,7 +125,7 @@ class _Axis:
 
     def rule(self, low: Any, high: Any, count: int) -> tuple[Any, Any]:
         """Points and weights. By default, the trapezoidal rule after a change of variable."""
-        u, w = special.roots_sh_legendre(count) if self.gauss else _midpoints(count)
+        u, w = _gauss(count) if self.gauss else _midpoints(count)
         u, w = (x.reshape(-1, *[1] * np.ndim(low)) for x in (u, w))
         if np.isinf(low).all() and np.isinf(high).all():
             x, dx = self._line(u)
@@ -166,6 +166,11 @@ class _Axis:
             )
         span = 7.6 * self.reach * self.stretch
         return 2 * np.sinh(span * (u - 0.5)), 2 * np.cosh(span * (u - 0.5)) * span
+
+
+@lru_cache(maxsize=32)
+def _gauss(count: int) -> tuple[Any, Any]:
+    return special.roots_sh_legendre(count)
 
 
 def _midpoints(count: int) -> tuple[Any, Any]:
