@@ -31,7 +31,7 @@ def zeta(s, a):
 
 SAME_NAME = """exp log sqrt sin cos tan sinh cosh tanh cot coth sec csc sech csch asin acos atan
     asinh acosh atanh re im sign arg gamma factorial loggamma digamma beta erf erfc polylog
-    legendre besselj besseli besselk"""
+    legendre besselj besseli"""
 MPMATH = {name: getattr(mp, name) for name in SAME_NAME.split()} | {
     "conjugate": mp.conj,
     "Abs": abs,
@@ -41,6 +41,7 @@ MPMATH = {name: getattr(mp, name) for name in SAME_NAME.split()} | {
     "trigamma": lambda z: mp.polygamma(1, z),
     "binomial": binomial,
     "zeta": zeta,
+    "besselk": lambda nu, z: mp.besselk(nu, z, zeroprec=400),
 }
 CONSTANTS = {"I": mp.j, "pi": mp.pi, "E": mp.e, "EulerGamma": mp.euler}
 
