@@ -210,7 +210,7 @@ def test_a_wrong_derivation_is_caught_by_quadrature(monkeypatch):
     right = Circle.mean
     monkeypatch.setattr(Circle, "mean", lambda self, f: self.field.conjugate(right(self, f)))
     where, formulas = MODELS["complex arma(1, 1)"]
-    with pytest.raises(AssertionError, match="disagrees with quadrature"):
+    with pytest.raises(BeltramiError, match="disagrees with quadrature"):
         _ = Model(where, **formulas).metric
 
 
@@ -220,7 +220,6 @@ def test_a_wrong_derivation_is_caught_by_quadrature(monkeypatch):
         (lambda: model("not kahler").potential, "not Kähler"),
         (lambda: model("ball").skewness, "needs a spectrum or a density"),
         (lambda: model("normal").evaluate("metric", at={"m": 0, "s": -1}), "s = -1 must lie in"),
-        (lambda: model("normal").evaluate("metric", at={"m": 1000, "s": 1e-3}), "does not reach"),
         (lambda: model("normal").derive("laplacian"), "laplacian takes f"),
         (lambda: model("normal").laplacian("q"), "'q' is not declared"),
     ],
@@ -228,6 +227,11 @@ def test_a_wrong_derivation_is_caught_by_quadrature(monkeypatch):
 def test_refusals(call, message):
     with pytest.raises(BeltramiError, match=message):
         call()
+
+
+def test_a_narrow_normal_peak_far_out_is_integrated():
+    metric = model("normal").evaluate("metric", at={"m": 1000, "s": 1e-3})
+    np.testing.assert_allclose(metric * 1e-6, np.diag([1, 2]), rtol=1e-6, atol=1e-9)
 
 
 def test_a_model_renders_as_mathematics():
