@@ -96,7 +96,7 @@ class Decider:
         instances = list(claim.instances(size))
 
         def inquiry(about: Sequence[Instance]) -> Inquiry:
-            return Inquiry(setting, about, plan, is_ledger=bool(claim.paper))
+            return Inquiry(setting, about, plan, is_light=bool(claim.paper or plan.setting))
 
         if plan.digits is not None:
             given = inquiry(instances)

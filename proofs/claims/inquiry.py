@@ -13,7 +13,7 @@ from beltrami.proofs.claims.claim import BadClaimError, Outcome, Verdict
 from beltrami.proofs.provers.exact import exactly_at
 from beltrami.proofs.witnesses import efforts
 from beltrami.proofs.witnesses.candidates import Candidate
-from beltrami.proofs.witnesses.hunt import Hunt
+from beltrami.proofs.witnesses.hunt import Hunt, at
 from beltrami.proofs.witnesses.trial import Seen, Trial, tried
 from beltrami.symbolic.exact.setting import Setting
 from beltrami.symbolic.language import tree
@@ -21,7 +21,7 @@ from beltrami.symbolic.language.door import from_sympy
 from beltrami.symbolic.language.tree import Node, Relation
 from beltrami.symbolic.points.balls import Balls
 from beltrami.symbolic.points.grid import NODES, Rule, axes
-from beltrami.symbolic.points.space import Space, place
+from beltrami.symbolic.points.space import Space
 from beltrami.symbolic.points.unfold import Unfolder
 from flint import acb
 
@@ -40,8 +40,10 @@ def points(count: int) -> str:
 
 
 class Inquiry:
+    """It `is_light` for the ledger and for a model's questions about itself, which are many."""
+
     def __init__(
-        self, setting: Setting, instances: Sequence[Instance], plan: Plan, *, is_ledger: bool
+        self, setting: Setting, instances: Sequence[Instance], plan: Plan, *, is_light: bool
     ) -> None:
         self.setting, self.plan, unfold = setting, plan, Unfolder(setting.sizes)
         self.instances: dict[Relation, Instance] = {}
@@ -56,15 +58,18 @@ class Inquiry:
             raise BadClaimError(
                 "the domain is empty: no point was found that meets the assumptions"
             )
-        self.is_ledger = is_ledger
+        self.is_light = is_light
         self.depth = max(map(axes, relations))
-        self.effort = efforts.effort(self.depth, plan.digits, is_ledger=is_ledger)
-        self._levels = levels = self.effort.levels(Rule(plan.nodes, trusting=plan.trusting))
+        self.effort = efforts.effort(
+            self.depth, plan.digits, is_light=is_light, is_model=plan.trusting
+        )
+        examiner = self.effort.examiner(Rule(plan.nodes, trusting=plan.trusting))
         # The integrals of a tensor are too many to enclose, so doubles go first.
-        if self.depth == 1 and plan.digits is None and (is_ledger or plan.trusting):
-            rough = Rule(LEDGER_NODES if is_ledger else None, rough=True, trusting=plan.trusting)
-            levels = [(64, rough), *levels]
-        self.hunt = Hunt(relations, self.space, levels, self.effort.digits, exactly_at)
+        if self.depth == 1 and plan.digits is None and (is_light or plan.trusting):
+            nodes = None if plan.for_model else LEDGER_NODES
+            examiner.first = Rule(nodes, rough=True, trusting=plan.trusting)
+            examiner.is_decisive = is_light
+        self.hunt = Hunt(relations, self.space, examiner, exactly_at)
         self.tally, self.is_thorough = self.hunt.tally, False
 
     def _closed(self, e: Any, indices: dict[Node, int]) -> Any:
@@ -72,7 +77,7 @@ class Inquiry:
 
         This serves where the witness has no method of its own, and to certify what it estimates.
         """
-        with suppress(UnsupportedError, ZeroDivisionError):
+        with suppress(UnsupportedError, ArithmeticError):
             parts = e.parts if isinstance(e, Relation) else [e]
             forms = [self.setting.field.formula(self.setting.value(x, indices)) for x in parts]
             self.setting.require_sound()
@@ -111,18 +116,20 @@ class Inquiry:
 
     def search(self, report: Callable[[], None], *, scout: bool) -> None:
         """Closed forms of its integrals are quick to search, and propose where to look."""
-        instances = self.instances.values() if scout and self.depth and not self.is_ledger else ()
+        instances = self.instances.values() if scout and self.depth and not self.is_light else ()
         closed = [self._closed(*instance) for instance in instances]
         if closed and all(closed):
             effort = efforts.EFFORTS[0]
-            ahead = Hunt(closed, self.space, effort.levels(Rule()), effort.digits, exactly_at)
+            ahead = Hunt(closed, self.space, effort.examiner(Rule()), exactly_at)
             for stage in efforts.search(closed, self.space, effort):
                 ahead.run(stage.candidates, stage.budget)
             if ahead.tally.witness:
                 self.hunt.run([Candidate(ahead.tally.witness.point)])
-                self.tally.doubt = f"its closed form fails at {place(ahead.tally.witness.point)}"
-        elif not self.is_ledger:  # doubles alone may miss a narrow peak
-            self.hunt.levels = self._levels
+                self.tally.doubt = at(
+                    "its closed form fails, which quadrature does not confirm", ahead.tally.witness
+                )
+        elif not self.is_light:  # doubles alone may miss a narrow peak
+            self.hunt.examiner.first = None
         self.run(efforts.search, report)
 
     def at_given_points(self) -> None:
@@ -130,6 +137,7 @@ class Inquiry:
         listed = [{x: point[x] for x in self.space.domains} for point in given]
         if not all(map(self.space.contains, listed)):
             raise UnsupportedError("a listed point is outside the claim's domain")
+        self.hunt.may_round = not listed
         self.hunt.run(map(Candidate, listed or islice(self.space.random(), self.plan.count)))
         self.is_thorough = True
         if self.tally.skipped:

@@ -89,7 +89,7 @@ def prove(setting: Setting, relation: Relation, indices: Indices) -> Argument | 
 def _in_pieces(
     setting: Setting, relation: Relation, indices: Indices, splits: int
 ) -> list[Setting]:
-    with suppress(UnsupportedError, ZeroDivisionError):
+    with suppress(UnsupportedError, ArithmeticError):
         if holds(setting, relation, indices):
             return [setting]
     if not splits or not (kink := setting.kink()):
@@ -136,7 +136,7 @@ def _is_broken(assumption: Relation) -> bool:
 
 def exactly_at(relation: Relation, point: Mapping[Node, Node]) -> tuple[Node, ...] | None:
     """The sides of an unfolded relation at a point, and their difference, as the field has them."""
-    with suppress(UnsupportedError, ZeroDivisionError):
+    with suppress(UnsupportedError, ArithmeticError):
         setting = Setting()
         left, right = (setting.value(tree.substituted(chained(x), point)) for x in relation.parts)
         setting.require_sound()

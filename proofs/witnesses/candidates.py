@@ -36,13 +36,30 @@ def ordinary(space: Space, simple: int, random: int) -> Iterator[Candidate]:
 
 
 def integers(space: Space, reach: int) -> Iterator[Candidate]:
-    """Each integer variable at the ends of its range, and at each small value."""
+    """Each integer variable at each small value."""
     spans = {n: d for n, d in space.domains.items() if isinstance(d, Integers)}
-    values = [(n, end) for n, span in spans.items() for end in span.ends()]
-    small = [(n, number(k)) for n, span in spans.items() for k in span.near(reach)]
-    values += sorted(small, key=lambda pair: abs(pair[1].numerator))
-    for (n, value), other in zip(values, space.random(seed=1) if spans else (), strict=False):
-        if space.admits(point := other | {n: value}):
+    small = [(n, k) for n, span in spans.items() for k in span.near(reach)]
+    return _with(space, sorted(small, key=lambda pair: abs(pair[1])))
+
+
+def far_integers(space: Space) -> Iterator[Candidate]:
+    """Each at the ends of its range, and at a few large values, odd and even."""
+    values = []
+    for n, span in space.domains.items():
+        if isinstance(span, Integers):
+            large = [
+                k
+                for reach in (101, 1000, 10_001)
+                for k in (span.near(reach)[0], span.near(reach)[-1])
+            ]
+            ends = [k for k in (span.low, span.high) if isinstance(k, int)]
+            values += [(n, k) for k in dict.fromkeys([*ends, *large])]
+    return _with(space, values)
+
+
+def _with(space: Space, values: list[tuple[Node, int]]) -> Iterator[Candidate]:
+    for (n, value), other in zip(values, space.random(seed=1), strict=False):
+        if space.admits(point := other | {n: number(value)}):
             yield Candidate(point, Kind.FAR)
 
 

@@ -30,6 +30,12 @@ def in_a_cloud(relation: Relation, space: Space) -> Iterator[Candidate]:
         return
     screen = _Screen(relation, space)
     cloud = {x: screen.drawn(x, CLOUD // 10 if depth else CLOUD) for x in space.domains}
+    if inside := space.feasible[: CLOUD // 10 if depth else CLOUD]:
+        values = {x: np.array([point[x] for point in inside]) for x in cloud}
+        cloud = {
+            x: np.append(z, values[x] if np.iscomplexobj(z) else values[x].real)
+            for x, z in cloud.items()
+        }
     yield from screen.suspects(cloud)
     if depth:
         return
@@ -80,7 +86,8 @@ class _Screen:
         if isinstance(domain, Reals):
             return t
         on_axis, turned = rng.choice([1, 1j], count), np.exp(2j * np.pi * rng.random(count))
-        return t * np.where(rng.random(count) < 0.3, on_axis, turned)
+        polar = t * np.where(rng.random(count) < 0.3, on_axis, turned)
+        return np.where(rng.random(count) < 0.6, polar, usual + 1j * rng.permutation(t))
 
     def misfit(self, cloud: Cloud, *, relative: bool = True) -> Any:
         """Positive where the statement seems to fail, and −∞ where it says nothing."""
@@ -113,7 +120,12 @@ class _Screen:
 
     def descents(self, cloud: Cloud, *, relative: bool) -> Iterator[Candidate]:
         """Each walker tries random steps, which shrink faster when none of them helps."""
-        plain, rows = np.argsort(_oddness(cloud))[: CLOUD // 3], np.arange(WALKERS)
+        plain, rows = (
+            np.flatnonzero(
+                _oddness(cloud) < max(np.quantile(_oddness(cloud), 0.3), 4 * len(cloud))
+            ),
+            np.arange(WALKERS),
+        )
         closest = plain[np.argsort(-self.misfit(cloud, relative=relative)[plain])]
         at, reach = {x: z[closest[3 * rows]] for x, z in cloud.items()}, np.full(WALKERS, 0.5)
         for _ in range(STEPS):

@@ -9,12 +9,15 @@ from typing import NamedTuple
 
 from beltrami.proofs.witnesses import candidates, cloud, lines
 from beltrami.proofs.witnesses.candidates import Candidate
+from beltrami.proofs.witnesses.examiner import Examiner
 from beltrami.symbolic.language.tree import Relation
 from beltrami.symbolic.points.grid import Rule
 from beltrami.symbolic.points.space import Space
 
 # No verdict claims more digits than these.
 MOST_DIGITS = 30
+# The work that a few sums of thousands of terms may take.
+LONG_SUMS = 200_000
 
 
 class Effort(NamedTuple):
@@ -32,8 +35,8 @@ class Effort(NamedTuple):
     # One point is tried at this precision, to show a difference far down in the digits.
     finest: int
 
-    def levels(self, rule: Rule) -> list[tuple[int, Rule]]:
-        return [(bits, rule) for bits in self.bits]
+    def examiner(self, rule: Rule) -> Examiner:
+        return Examiner([(bits, rule) for bits in self.bits], self.digits)
 
 
 class Stage(NamedTuple):
@@ -51,13 +54,15 @@ EFFORTS = (
 )
 
 
-def effort(depth: int, digits: float | None, *, is_ledger: bool) -> Effort:
+def effort(depth: int, digits: float | None, *, is_light: bool, is_model: bool) -> Effort:
     usual = EFFORTS[min(depth, 2)]
     if digits is not None:
         return usual._replace(bits=(int(3.4 * digits) + 70,), digits=digits)
-    if is_ledger and depth:  # it has hundreds of tensors of integrals, each with a twin
-        return usual._replace(bits=(64,), digits=4, glance=(0, 1))
-    return usual._replace(glance=(0, 2)) if is_ledger else usual
+    if is_light and depth:  # it has hundreds of tensors of integrals, each with a twin
+        return usual._replace(bits=(64,), digits=4, glance=(0, 1), search=(0, 6))
+    if is_model and depth:  # at round points its parameters coincide, and its metric is singular
+        return usual._replace(glance=(0, 2), search=(0, 8))
+    return usual._replace(glance=(0, 2)) if is_light else usual
 
 
 def glance(relations: Sequence[Relation], space: Space, effort: Effort) -> Iterator[Stage]:
@@ -69,7 +74,7 @@ def glance(relations: Sequence[Relation], space: Space, effort: Effort) -> Itera
 
 def search(relations: Sequence[Relation], space: Space, effort: Effort) -> Iterator[Stage]:
     budget = effort.budget
-    yield Stage(candidates.ordinary(space, 7, min(effort.search[1], 5)))
+    yield Stage(candidates.ordinary(space, min(effort.search[0], 7), min(effort.search[1], 5)))
     yield Stage(candidates.ordinary(space, *effort.search), 4 * budget, suffices=True)
     bits = effort.finest if space.domains or effort is not EFFORTS[0] else 8 * effort.finest
     finest = (
@@ -80,6 +85,7 @@ def search(relations: Sequence[Relation], space: Space, effort: Effort) -> Itera
         yield Stage(lines.along_lines(relation, space), 2 * budget)
         yield Stage(lines.at_whole_arguments(relation, space), budget)
     yield Stage(candidates.integers(space, 40), budget)
+    yield Stage(candidates.far_integers(space), max(budget, LONG_SUMS))
     for relation in relations:
         yield Stage(cloud.in_a_cloud(relation, space), budget)
     near, far = (candidates.edges(space, k, effort.edges // 2) for k in (2, effort.closeness))

@@ -7,31 +7,28 @@ gives no value, points around it are tried: if they give none either, it is a re
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from random import Random
 
 from beltrami.proofs.witnesses.candidates import Candidate, Kind, nearby, rounded
-from beltrami.proofs.witnesses.trial import Seen, Trial, tried
-from beltrami.symbolic.language import tree
+from beltrami.proofs.witnesses.examiner import Examiner
+from beltrami.proofs.witnesses.trial import Seen, Trial
 from beltrami.symbolic.language.tree import Node, Relation
 from beltrami.symbolic.points.balls import Balls
 from beltrami.symbolic.points.domains import Point
-from beltrami.symbolic.points.grid import Rule, axes
+from beltrami.symbolic.points.grid import axes
 from beltrami.symbolic.points.space import Space, place
 from beltrami.symbolic.points.values import NoValueError, truth
 from flint import acb
 
 from beltrami.runtime.precision import working_precision
 
-# By how many times its error a gap that is only estimated must miss 0.
-GROSS = 100
 # Around so many points with no value, at most, it looks for a region.
 MOST_PROBES = 60
-_SETTLED = (Seen.HOLDS, Seen.FAILS, Seen.UNDEFINED, Seen.DIVERGES)
 _NO_VALUE = (Seen.UNDEFINED, Seen.DIVERGES)
 
 
@@ -53,28 +50,25 @@ class Tally:
     # Whether a doubt is about the existence of values, rather than their accuracy.
     unable: bool = False
     reason: str = ""
-    work: int = 0
 
     @property
     def suspicion(self) -> str:
         if not self.suspect:
             return ""
         estimate = "an estimate gives {left} and {right}".format(**self.suspect.shown)
-        return f"{_at(estimate, self.suspect)}, which a second rule does not confirm"
+        return f"{at(estimate, self.suspect)}, which a second rule does not confirm"
 
 
 @dataclass
 class Hunt:
-    """`levels` are the precisions and rules to try in turn. Agreement takes `digits`."""
-
     relations: Sequence[Relation]
     space: Space
-    levels: Sequence[tuple[int, Rule]]
-    digits: float
+    examiner: Examiner
     # Exact forms of the sides and their difference. No ball shows that π is on a cut, or a tie.
     exactly_at: Callable[[Relation, Point], tuple[Node, ...] | None]
+    # Whether a witness may be moved to a rounder point.
+    may_round: bool = True
     tally: Tally = field(default_factory=Tally)
-    _most_work: float = math.inf
     _seen: set[tuple[object, ...]] = field(default_factory=set)
 
     @cached_property
@@ -83,43 +77,19 @@ class Hunt:
 
     def run(self, candidates: Iterable[Candidate], budget: float = math.inf) -> None:
         """Until a witness is found, or so much work is done."""
-        end = self.tally.work + budget
+        examiner, end = self.examiner, self.examiner.work + budget
         for candidate in candidates:
-            if self.tally.witness or self.tally.work > end:
+            if self.tally.witness or examiner.work > end:
                 return
-            if (
-                key := (candidate.kind is Kind.TOUCH, candidate.bits, *candidate.point.items())
-            ) not in self._seen:
-                self._seen.add(key)
-                self._most_work = math.inf if candidate.kind is Kind.CORE else budget
-                for trial in self._trials(self.relations, candidate.point, candidate.bits):
-                    if trial.seen is Seen.FAILS or not candidate.bits:
-                        self._enter(trial, candidate.kind)
-                    if self.tally.witness:
-                        return
-
-    def _trials(
-        self, relations: Sequence[Relation], point: Point, least: int = 0
-    ) -> Iterator[Trial]:
-        """The relations share their common parts, at each precision."""
-        shared: dict[int, Balls] = {}
-        for relation in relations:
-            for k, (usual, rule) in enumerate(self.levels):
-                bits = max(usual, least)
-                with working_precision(bits):
-                    balls = shared[k] = shared.get(k) or Balls(point, rule)
-                    balls.notes.most_work = self._most_work
-                    trial = tried(
-                        relation, point, balls, min(self.digits, 6) if rule.rough else self.digits
-                    )
-                self.tally.work += balls.notes.work * (1 + bits // 1000)
-                balls.notes.work = 0
-                if rule.rough and not rule.nodes:  # it is good only for agreeing
-                    if trial.seen is Seen.HOLDS:
-                        break
-                elif trial.seen in _SETTLED or (k and math.isfinite(self._most_work)):
-                    break
-            yield trial
+            if _key(candidate) in self._seen:
+                continue
+            examiner.most_work = math.inf if candidate.kind is Kind.CORE else budget
+            for trial in examiner.trials(self.relations, candidate.point, candidate.bits):
+                if trial.seen is Seen.FAILS or not candidate.bits:
+                    self._enter(trial, candidate.kind)
+                if self.tally.witness:
+                    return
+            self._seen.add(_key(candidate))
 
     def _enter(self, trial: Trial, kind: Kind) -> None:
         tally = self.tally
@@ -138,16 +108,12 @@ class Hunt:
         else:
             tally.skipped += 1
             tally.undefined += trial.seen in _NO_VALUE
-            tally.reason = tally.reason or _at(trial.reason, trial)
+            tally.reason = tally.reason or at(trial.reason, trial)
             self._without_value(trial, kind)
 
     def _fails_exactly(self, trial: Trial) -> Trial | None:
-        is_irrational = any(
-            tree.has(z, tree.Call) or tree.PI in tree.nodes(z) for z in trial.point.values()
-        )
-        may_be_on_a_cut = trial.seen in (Seen.ROUGH, Seen.UNABLE) and (
-            is_irrational or not trial.point
-        )
+        is_early = self.tally.skipped < MOST_PROBES // 4
+        may_be_on_a_cut = trial.seen in (Seen.ROUGH, Seen.UNABLE) and is_early
         if not (trial.seen is Seen.TIED or (may_be_on_a_cut and self.is_cheap)):
             return None
         if not (forms := self.exactly_at(trial.relation, trial.point)):
@@ -162,35 +128,25 @@ class Hunt:
         return None
 
     def _doubt(self, what: str, trial: Trial) -> None:
-        self.tally.doubt = self.tally.doubt or _at(what, trial)
+        self.tally.doubt = self.tally.doubt or at(what, trial)
 
     def _failed(self, trial: Trial) -> None:
-        if not trial.estimates:
-            self.tally.witness = self._rounded(trial)
-        elif trial.estimates <= {"simulation", "code"} or self._is_seconded(trial):
+        trial = self._rounded(trial) if self.may_round else trial
+        if self.examiner.is_seconded(trial):
             self.tally.witness = trial
         else:
             self.tally.suspect = self.tally.suspect or trial
 
-    def _is_seconded(self, trial: Trial) -> bool:
-        """Whether another rule, at another precision, finds the same gross mismatch."""
-        bits, rule = self.levels[0]
-        # What seemed to cancel is looked at again with many more digits.
-        is_enclosed = trial.estimates == {"cancellation"} and not rule.rough
-        with working_precision(bits + (160 if is_enclosed else 64)):
-            balls = Balls(trial.point, replace(rule, second=True))
-            second = tried(trial.relation, trial.point, balls, self.digits)
-            if second.seen is not Seen.FAILS or is_enclosed:
-                return second.seen is Seen.FAILS
-            gap, other = (acb(t.left - t.right) for t in (trial, second))
-            return bool(abs(gap.mid()) > GROSS * (gap.rad() + abs(gap.mid() - other.mid())))
-
     def _rounded(self, trial: Trial) -> Trial:
-        """A witness with fewer digits, if one lies nearby."""
-        for point in islice(
+        """A rounder witness, if there is one among the round points or nearby."""
+        if trial.point in (simple := list(self.space.simple(6))):
+            return trial
+        untried = [point for point in simple if _key(Candidate(point)) not in self._seen]
+        shorter = islice(
             filter(self.space.contains, rounded(trial.point)), 5 if self.is_cheap else 2
-        ):
-            (other,) = self._trials([trial.relation], point)
+        )
+        for point in chain(untried, shorter):
+            (other,) = self.examiner.trials([trial.relation], point)
             if other.seen is trial.seen and other.estimates <= trial.estimates:
                 around = (
                     self._around(other, [2], integers=False) if other.seen is Seen.DIVERGES else []
@@ -202,12 +158,12 @@ class Hunt:
     def _around(self, trial: Trial, sizes: Sequence[int], *, integers: bool) -> list[Trial]:
         rng = Random(0)
         points = (p for size in sizes for p in nearby(trial.point, self.space, rng, size, integers))
-        return [next(self._trials([trial.relation], point)) for point in points]
+        return [next(self.examiner.trials([trial.relation], point)) for point in points]
 
     def _touched(self, trial: Trial) -> None:
         """A strict inequality at what seems, in doubles, a zero that has no simple exact form."""
         if trial.relation.is_strict and (around := self._around(trial, [3], integers=False)):
-            with working_precision(self.levels[-1][0]):
+            with working_precision(self.examiner.levels[-1][0]):
                 gaps = [
                     abs(acb(t.left - t.right)) for t in (trial, *around) if t.seen is Seen.HOLDS
                 ]
@@ -243,8 +199,12 @@ class Hunt:
                 if self.space.is_continuous or trial.seen is Seen.UNDEFINED
                 else ""
             )
-            self.tally.void = _at(trial.reason, trial) + (region if trial.point else "")
+            self.tally.void = at(trial.reason, trial) + (region if trial.point else "")
 
 
-def _at(what: str, trial: Trial) -> str:
+def _key(candidate: Candidate) -> tuple[object, ...]:
+    return candidate.kind is Kind.TOUCH, candidate.bits, *candidate.point.items()
+
+
+def at(what: str, trial: Trial) -> str:
     return f"{what} at {place(trial.point)}" if trial.point else what

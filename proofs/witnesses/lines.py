@@ -17,6 +17,7 @@ from beltrami.symbolic.functions import ELEMENTARY
 from beltrami.symbolic.language import tree
 from beltrami.symbolic.language.tree import Node, Number, Relation, number
 from beltrami.symbolic.points import landmarks
+from beltrami.symbolic.points.derivatives import Slope
 from beltrami.symbolic.points.domains import Disc, Point, Reals, gaussian, parts_of
 from beltrami.symbolic.points.grid import axes, screening
 from beltrami.symbolic.points.space import Space
@@ -64,7 +65,14 @@ def _lines(space: Space, bases: Sequence[Point]) -> Iterator[Line]:
 
 
 def _watched(relation: Relation, space: Space) -> list[Node]:
-    parts = (u for side in relation.parts for u in landmarks.watched(side))
+    parts = [u for side in relation.parts for u in landmarks.watched(side)]
+    # An integral changes its form where a kink or pole of its integrand enters the range.
+    for e in (e for e in tree.nodes(relation) if isinstance(e, tree.Integral)):
+        places = [x for x in (e.low, e.high, tree.ZERO) if not tree.infinite(x)]
+        moving = (
+            u for u in landmarks.watched(e.body) if e.variable in u.free and not tree.has(u, Slope)
+        )
+        parts += [tree.substituted(u, {e.variable: x}) for u in moving for x in places]
     return [u for u in dict.fromkeys(parts) if u.free <= space.domains.keys()]
 
 
@@ -98,10 +106,19 @@ def _around_zeros(
         with suppress(NoValueError):
             zeros = landmarks.zeros(partial(line.values, u), points, most)
             found |= {float(f"{t:.12g}") if abs(t) > 1e-14 else 0.0 for t in zeros}
-    for a, b in pairwise(sorted(found)):
+    edges = {points[0], points[-1]} if found else set()
+    for a, b in pairwise(sorted(found | {t for t in edges if abs(t) < 1e11})):
         if b - a > 1e-6 * abs(a):
-            kind = Kind.CORE if max(abs(a), abs(b)) < ORDINARY else Kind.FAR
-            yield Candidate(line.at(number(exact(0.45 * a + 0.55 * b, 9))), kind)
+            is_ordinary = max(abs(a), abs(b)) < ORDINARY and {a, b} <= found
+            kind = Kind.CORE if is_ordinary else Kind.FAR
+            yield Candidate(
+                line.at(
+                    number(
+                        exact(0.45 * a + 0.55 * b, 3 + int(np.log10((abs(a) + abs(b)) / (b - a))))
+                    )
+                ),
+                kind,
+            )
     for t in sorted(found, key=abs)[:most]:
         yield from (Candidate(line.at(e), Kind.FAR) for e in islice(landmarks.recognised(t), 1))
         for k, way in product(offsets, (1, -1)):

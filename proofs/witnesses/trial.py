@@ -16,6 +16,7 @@ from beltrami.symbolic.points.space import name_of
 from beltrami.symbolic.points.values import (
     DivergesError,
     NoValueError,
+    UnableError,
     UndefinedError,
     Value,
     finite,
@@ -103,13 +104,17 @@ def _brief(number: str) -> str:
 
 def tried(relation: Relation, point: Point, balls: Balls, digits: float) -> Trial:
     """The sides of an identity must agree to `digits`, and those of a weak inequality may."""
-    values, errors = [], []
+    values: list[Value] = []
+    errors: list[NoValueError] = []
     for side in relation.parts:
         try:
             values.append(finite(balls(side), "a side"))
         except NoValueError as cause:
             values.append(None)
             errors.append(cause)
+        except OverflowError:
+            values.append(None)
+            errors.append(UnableError("a number is out of reach"))
     trial = Trial(
         Seen.UNABLE,
         relation,

@@ -11,6 +11,7 @@ from beltrami.symbolic.code.program import Input, Loop, Program
 from beltrami.symbolic.functions import FUNCTIONS
 from beltrami.symbolic.language.door import to_sympy
 from beltrami.symbolic.language.parser import formula
+from flint import fmpq
 from sympy import Abs, Expr, Function, Rational, bernoulli, exp, factorial, log, pi, re, sin, sqrt
 
 from beltrami.errors import UnsupportedError
@@ -137,10 +138,16 @@ def lowered(e: Expr) -> Expr | None:
         and sp.expand(sum(e.ap)) == 1
     ):
         return Function("legendre_function")(-e.ap[0], sp.expand(1 - 2 * e.argument))
-    if (function := FUNCTIONS.get(type(e).__name__)) and function.definition:
-        definition = formula(function.name, function.definition)
-        slots = map(to_sympy, definition.variables)
-        return to_sympy(definition.body).xreplace(dict(zip(slots, e.args, strict=True)))
+    if isinstance(e, sp.Max | sp.Min):
+        first, rest = e.args[0], e.func(*e.args[1:])
+        return below(first, rest, *((rest, first) if isinstance(e, sp.Max) else (first, rest)))
+    if function := FUNCTIONS.get(type(e).__name__):
+        numbers = [fmpq(int(a.p), int(a.q)) if a.is_Rational else None for a in e.args]
+        is_complete = len(numbers) == len(function.arguments)
+        if text := (is_complete and function.special(*numbers)) or function.definition:
+            simpler = formula(function.name, text)
+            slots = map(to_sympy, simpler.variables)
+            return to_sympy(simpler.body).xreplace(dict(zip(slots, e.args, strict=True)))
     return None
 
 

@@ -28,7 +28,7 @@ RESERVED = frozenset(
     quote range real register repeat reshape restrict result short signed sizeof static step
     steps struct switch true typedef union unsigned until using void zero volatile Conj FALSE I
     Im Inf Int Mod NA NaN NULL Re TRUE gamma j0 j1 y0 y1 log_gamma dilogarithm legendre_function
-    whole_power gamma_function
+    whole_power gamma_function angle carg Arg
     """.split()  # noqa: SIM905
 ).union(keyword.kwlist, LANGUAGES["c"].calls)
 
@@ -235,7 +235,12 @@ class _Function:
         )
         if may_be_on_cut and self.language is not LANGUAGES["mpmath"]:
             # Languages differ on a pair of cuts. A slight clockwise turn takes SymPy's side.
-            return [f"{self._print(f.args[0], PRODUCT)}*(1 - 1e-100*{self.language.imaginary})"]
+            z, size = (
+                self._print(f.args[0], PRODUCT),
+                self._print(sp.Abs(f.args[0], evaluate=False)),
+            )
+            turned = f"{z}*(1 - 1e-100*{self.language.imaginary})"
+            return [self.language.calls["below"].format(1, size, turned, z)]
         return list(map(self._print, f.args))
 
     def _helper(self, name: str) -> Program:

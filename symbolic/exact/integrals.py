@@ -144,7 +144,7 @@ class Integrator:
         for value in values:
             if self.field.signs.of(value + self.field.conjugate(value)) != POSITIVE:
                 shown = written(value)
-                raise UnsupportedError(f"convergence needs {shown} > 0, which is not shown")
+                raise UnsupportedError(f"the exact method needs {shown} > 0, which is not shown")
 
     def _whole(self, alpha: Element) -> int:
         n = alpha.rational

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from functools import reduce
 from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 from beltrami.symbolic.exact.factored import Element, Monomial
-from beltrami.symbolic.language import door, notation
+from beltrami.symbolic.language import door, notation, tree
 from flint import fmpq
 from sympy import Expr
 
@@ -48,7 +49,11 @@ class Writer:
         if g not in self._atoms:
             atom = self.field.atoms[g]
             if atom.is_unknown:
-                self._atoms[g] = notation.Inert(self.field.formula(self.field.generator(g)))
+                named: tree.Node = tree.Named(
+                    atom.head, tuple(door.from_sympy(self(a)) for a in atom.arguments)
+                )
+                variables = (door.from_sympy(self._atom(x)) for x in atom.derivatives)
+                self._atoms[g] = notation.Inert(reduce(tree.Derivative, variables, named))
             elif atom.arguments:
                 self._atoms[g] = door.function(atom.head, *map(self, atom.arguments))
             else:

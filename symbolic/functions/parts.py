@@ -12,6 +12,7 @@ LANGUAGES = ("numpy", "mpmath", "c", "julia", "r", "octave")
 def _part(name: str, ball: Any, array: Any, spelled: str = "", **more: Any) -> Function:
     """`spelled` has its name in each language, if they have it."""
     spellings = {x: f"{f}({{}})" for x, f in zip(LANGUAGES, spelled.split(), strict=False)}
+    spellings |= more.pop("spellings", {})
     return Function(name, ("z",), ball, array, holomorphic=False, spellings=spellings, **more)
 
 
@@ -85,6 +86,14 @@ RECORDS = (
         "arg",
         lambda z: acb(z.arg()) if 0 not in z else acb("nan"),
         np.angle,
+        spellings={
+            "numpy": "np.angle({} + 0j)",
+            "mpmath": "mp.arg({})",
+            "c": "carg({} + 0.0*I)",
+            "julia": "angle({} + 0.0im)",
+            "r": "Arg({} + 0i)",
+            "octave": "arg({})",
+        },
         cuts=(NEGATIVE,),
         undefined=lambda z: z == 0,
         definition="im(log(z))",

@@ -56,15 +56,8 @@ def _without_sign(x: Node) -> Node:
         return Number(-x.numerator, x.denominator)
     assert isinstance(x, Mul)
     first, *rest = _without_sign(x.factors[0]), *x.factors[1:]
-    factors = rest if first is tree.ONE else [first, *rest]
+    factors = rest if first is tree.ONE and rest else [first, *rest]
     return factors[0] if len(factors) == 1 else Mul(tuple(factors))
-
-
-def _divisor(x: Node) -> Node | None:
-    """What a factor divides by, if it is a power with a negative number as its exponent."""
-    if isinstance(x, Pow) and isinstance(x.exponent, Number) and is_negated(x.exponent):
-        return x.base if x.exponent is tree.MINUS_ONE else Pow(x.base, _without_sign(x.exponent))
-    return None
 
 
 class _Text:
@@ -73,6 +66,9 @@ class _Text:
     def __call__(self, x: Node, level: int = SUM) -> str:
         shown, own = self.signed(x)
         return shown if own >= level else self.brackets.format(shown)
+
+    def divisor(self, x: Node) -> Node | None:
+        return x.base if isinstance(x, Pow) and x.exponent is tree.MINUS_ONE else None
 
     def listed(self, parts: Iterable[Node]) -> str:
         return ", ".join(map(self, parts))
@@ -84,7 +80,7 @@ class _Text:
         if isinstance(x, tree.Add):
             first, *others = x.terms
             return self(first) + "".join(map(self.further, others)), SUM
-        if isinstance(x, Mul) or _divisor(x):
+        if isinstance(x, Mul) or self.divisor(x):
             return self.product(x.factors if isinstance(x, Mul) else (x,))
         return self.other(x)
 
@@ -94,7 +90,7 @@ class _Text:
     def product(self, factors: tuple[Node, ...]) -> Shown:
         shown = ""
         for x in factors:
-            if divisor := _divisor(x):
+            if divisor := self.divisor(x):
                 shown = f"{shown or 1}/{self(divisor, POWER)}"
             else:
                 shown = f"{shown}*{self(x, POWER)}" if shown else self(x, PRODUCT)
@@ -143,9 +139,15 @@ def _written(x: tree.Call) -> tuple[Node, ...]:
 class _Latex(_Text):
     brackets = r"\left({}\right)"
 
+    def divisor(self, x: Node) -> Node | None:
+        """A fraction takes any power whose exponent is a negative number."""
+        if isinstance(x, Pow) and isinstance(x.exponent, Number) and is_negated(x.exponent):
+            return super().divisor(x) or Pow(x.base, _without_sign(x.exponent))
+        return None
+
     def product(self, factors: tuple[Node, ...]) -> Shown:
-        above = [x for x in factors if not _divisor(x)]
-        below = [divisor for x in factors if (divisor := _divisor(x))]
+        above = [x for x in factors if not self.divisor(x)]
+        below = [divisor for x in factors if (divisor := self.divisor(x))]
         if above and isinstance(first := above[0], Number) and first.denominator > 1:
             above[0] = tree.number(first.numerator)
             below.insert(0, tree.number(first.denominator))

@@ -13,8 +13,9 @@ from beltrami.symbolic.language import tree
 from beltrami.symbolic.language.tree import Node
 from beltrami.symbolic.points.derivatives import Slope, formula_of, is_limit
 from beltrami.symbolic.points.values import UnableError
+from flint import fmpq
 
-MOST_TERMS, FARTHEST = 60, 1e3
+MOST_TERMS, FARTHEST = 130, 1e3
 _CONSTANTS = {"I": 1j, "pi": np.pi, "E": np.e, "EulerGamma": np.euler_gamma}
 _CONSTANTS |= {"Catalan": 0.915965594177219, "oo": np.inf}
 _COMPARE = {"<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal}
@@ -100,7 +101,10 @@ def function_array(name: str, arguments: list[Any]) -> Any:
     function, (*others, z) = record(name), map(np.asarray, arguments)
     if function.array is None:
         raise UnableError(f"{name} cannot be evaluated in doubles")
-    for cut in function.cuts:
+    orders = [
+        fmpq(int(x)) if x.ndim == 0 and np.isrealobj(x) and x % 1 == 0 else None for x in others
+    ]
+    for cut in () if function.cutless(*orders, None) else function.cuts:
         distance = cut.distance(z)
         if (on_cut := (distance.real < 0) & (distance.imag == 0)).any():
             z = np.where(on_cut, z + 1e-280j / cut.slope, z)

@@ -157,6 +157,7 @@ class Balls:
         if self.moving in e.free:
             if e.chain is None:
                 raise UnableError("a derivative with no formula cannot be integrated")
+            self._require_defined(e.body)
             return self(e.chain)
         if e.chain is not None:
             try:

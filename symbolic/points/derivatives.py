@@ -176,6 +176,8 @@ def _of_range(f: tree.Over, z: Node, original: tree.Over) -> Node:
     if isinstance(f, tree.Integral):
         for end, sign in ((f.high, ONE), (f.low, tree.MINUS_ONE)):
             if (speed := derivative(end, z)) is not ZERO:
+                if not (_is_real(f.low) and _is_real(f.high)):
+                    raise UnableError("with a complex limit, the whole path moves")
                 ends.append(product(sign, tree.substituted(chained(body), {x: end}), speed))
     elif variable_of(z) in f.low.free | f.high.free:
         raise UnableError("the limits of a sum have no derivative")
@@ -186,6 +188,22 @@ def _of_range(f: tree.Over, z: Node, original: tree.Over) -> Node:
     inside = kind(tree.Lambda((x,), inner / body if is_product else inner), f.low, f.high)
     swapped = Swapped(original, inside) if is_limit(f) else inside
     return total([f * swapped if is_product else swapped, *ends])
+
+
+def _is_real(e: Node) -> bool:
+    """Whether it is plainly real at all points."""
+    match e:
+        case tree.Symbol(_, kind) | tree.Entry(tree.Symbol(_, kind)):
+            return kind != "complex"
+        case Pow(base, exponent):
+            return isinstance(exponent, Number) and exponent.denominator == 1 and _is_real(base)
+        case Call(name, arguments):
+            return not record(name).cuts and all(map(_is_real, arguments))
+    return (
+        isinstance(e, Add | Mul | Number | tree.Constant)
+        and e is not tree.I
+        and all(map(_is_real, e.parts))
+    )
 
 
 def is_limit(node: Node) -> bool:

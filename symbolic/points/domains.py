@@ -260,11 +260,6 @@ class Integers:
     def simple(self, _: Node) -> list[Node]:
         return [number(n) for n in sorted(self.near(6), key=abs)]
 
-    def ends(self) -> list[Node]:
-        """The finite ends, and their neighbours."""
-        ends = [n + k for n in (self.low, self.high) if isinstance(n, int) for k in (0, 1, -1)]
-        return [number(n) for n in ends if self.low <= n <= self.high]
-
     def draw(self, _: Node, rng: Random, edge: int) -> Node:
         span = self.near(10 ** rng.randint(1, edge) if edge else 24)
         return number(rng.randrange(span.start, span.stop))

@@ -89,6 +89,10 @@ class Range:
             if self.whole and (a, b) == (1, 0) and not is_real(gamma):
                 gamma = _modulo_turns(gamma)
             if not (gamma := self.cancelled(gamma)) == 0:  # noqa: SIM201
+                if any(
+                    0 in part and not part.is_zero() for part in (acb(gamma).real, acb(gamma).imag)
+                ):
+                    raise UnableError("the sign of a rate is not known")
                 rates.append(Rate(a, b, gamma))
         return tuple(rates)
 

@@ -63,7 +63,9 @@ class Far:
                 return _BASIC[name](self(argument))
             case Call():
                 return self._function(e)
-            case Slope():
+            case Slope(body):
+                if not self.balls.rule.is_trusting:
+                    self(body)  # it must have a value too
                 return self(formula_of(e))
             case tree.Sum() | tree.Product() if self.x not in e.low.free | e.high.free:
                 return self._unrolled(e)

@@ -1,7 +1,7 @@
 """Nested integrals and series, by a product rule in doubles. Their errors are estimates.
 
-The estimate is the change from a coarser rule that also stops short of the ends. The integral of
-the modulus must be the same by both, which is the evidence that it converges.
+The estimate is the change from a coarser rule that also stops short of the ends. As evidence that
+it converges, the integral of the modulus must be the same by both, and its slices must converge.
 """
 
 from __future__ import annotations
@@ -12,6 +12,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
+import flint
 import numpy as np
 from beltrami.symbolic.language import tree
 from beltrami.symbolic.language.tree import Node
@@ -19,8 +20,9 @@ from beltrami.symbolic.points import landmarks
 from beltrami.symbolic.points.arrays import Arrays
 from beltrami.symbolic.points.derivatives import Swapped, is_limit
 from beltrami.symbolic.points.landmarks import double
-from beltrami.symbolic.points.values import UnableError, around
-from flint import acb
+from beltrami.symbolic.points.slices import slices
+from beltrami.symbolic.points.values import DivergesError, UnableError, UndefinedError, around
+from flint import acb, arb
 from scipy import special
 
 if TYPE_CHECKING:
@@ -46,10 +48,16 @@ class Rule:
     second: bool = False
     rough: bool = False
     trusting: bool = False
+    # Bits of the working precision that are not asked of an integral or a series.
+    spare: int = 40
 
     @property
     def is_trusting(self) -> bool:
         return self.trusting or self.nodes is not None
+
+    @property
+    def tolerance(self) -> arb:
+        return arb(2) ** (self.spare - flint.ctx.prec)
 
     def takes(self, e: tree.Over) -> bool:
         """Whether even a single integral goes on the grid."""
@@ -80,6 +88,8 @@ def is_needed(e: tree.Over) -> bool:
 def estimate(balls: Balls, e: tree.Over) -> acb:
     if axes(e) not in NODES:
         raise UnableError(f"quadrature goes up to {max(NODES)} dimensions")
+    if not balls.rule.is_trusting:
+        _require_convergent_slices(balls, e)
     nodes, pieces = (balls.rule.nodes, 1) if balls.rule.nodes else NODES[axes(e)]
     point, best = {x: double(balls(x)) for x in e.free}, None
     balls.notes.estimates.add("quadrature")
@@ -106,6 +116,17 @@ def estimate(balls: Balls, e: tree.Over) -> acb:
     if not best:
         raise UnableError("a nested integral or series is not seen to converge")
     return around(acb(best[0]), best[1], real=not best[0].imag)
+
+
+def _require_convergent_slices(balls: Balls, e: tree.Over) -> None:
+    rough = type(balls)({x: balls(x) for x in e.free}, Rule(spare=flint.ctx.prec - 12))
+    try:
+        for part in slices(e):
+            rough(part)
+    except DivergesError as error:
+        raise UndefinedError(f"in a slice of a nested integral or series, {error}") from None
+    except UndefinedError as error:
+        raise UnableError(f"in a slice of a nested integral or series, {error}") from None
 
 
 def screening(values: dict[Node, Any]) -> Arrays:

@@ -127,7 +127,7 @@ class _Integrand:
 
     def _is_accurate(self, value: acb) -> bool:
         size = value.abs_lower().max(self.scale)
-        return bool(value.is_finite() and value.rad() <= 2**10 * tails.tolerance() * size)
+        return bool(value.is_finite() and value.rad() <= 2**10 * self.balls.rule.tolerance * size)
 
     def _in_pieces(self, low: Value, marks: list[Value], high: Value) -> acb:
         pieces = list(pairwise([low, *_inside(low, marks, high), high]))
@@ -211,7 +211,7 @@ class _Integrand:
         for end, sign in ((left, -1), (right, 1)):
             while middle.is_finite():
                 size = (middle + left.tail + right.tail).abs_lower().max(self.scale)
-                if end.tail.rad() <= (tails.tolerance() * size).max(middle.rad()):
+                if end.tail.rad() <= (self.balls.rule.tolerance * size).max(middle.rad()):
                     break
                 if not (closer := next(end.approaches, None)):
                     break
@@ -224,7 +224,7 @@ class _Integrand:
         return middle + left.tail + right.tail
 
     def _stretch(self, a: acb, b: acb) -> acb:
-        bits, tolerance = flint.ctx.prec, tails.tolerance()
+        bits, tolerance = flint.ctx.prec - self.balls.rule.spare + 40, self.balls.rule.tolerance
         return _by_arb(
             self,
             a,

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -30,9 +32,22 @@ def real_part(x: Value) -> Value:
     return x if isinstance(x, fmpq) else acb(x.real)
 
 
-def _rounded(x: Value) -> complex:
-    z = complex(float(x) if isinstance(x, fmpq) else x)
-    return complex(float(f"{z.real:.12g}"), float(f"{z.imag:.12g}"))
+def _rounded(x: Value) -> tuple[Any, Any]:
+    """Its real and imaginary part to 40 bits, as numbers that Python can sort and hash."""
+
+    def part(y: arb) -> float | Fraction:
+        mantissa, exponent = map(int, y.mid().man_exp())
+        dropped = max(mantissa.bit_length() - 40, 0)
+        mantissa, exponent = round(Fraction(mantissa, 1 << dropped)), exponent + dropped
+        if abs(exponent) > 10**5:
+            raise UnableError("an exponent is out of reach")
+        return (
+            math.ldexp(mantissa, exponent)
+            if abs(exponent) < 900
+            else mantissa * Fraction(2) ** exponent
+        )
+
+    return part(acb(x).real), part(acb(x).imag)
 
 
 class Rate(NamedTuple):
@@ -64,9 +79,9 @@ class Monomial:
     def order(self) -> tuple[Any, ...]:
         """What sorts monomials by their modulus far out."""
         alpha, beta, rates = self.key
-        signed = [(1 if c.real > 0 else -1, a, b, c.real) for a, b, c in rates if c.real]
+        signed = [(1 if c > 0 else -1, a, b, c) for a, b, (c, _) in rates if c]
         growth = [(sign, sign * a, sign * b, c) for sign, a, b, c in signed]
-        return *growth, (0, alpha.real, beta.real, 0)
+        return *growth, (0, alpha[0], beta[0], 0)
 
     @property
     def exponents(self) -> list[Value]:

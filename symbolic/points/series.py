@@ -16,7 +16,9 @@ from flint import acb, fmpq
 if TYPE_CHECKING:
     from beltrami.symbolic.points.balls import Balls
 
-MOST_TERMS, MOST_BITS = 10**5, 30_000
+MOST_TERMS, MOST_EXACT = 10**5, 200
+# A sum goes on in balls once its bits times the terms to come pass this.
+MOST_WORK = 10**6
 
 
 def total(balls: Balls, e: tree.Over) -> Value:
@@ -32,12 +34,13 @@ def total(balls: Balls, e: tree.Over) -> Value:
         raise UndefinedError(f"the range from {first} to {last} is reversed")
     if last - first > min(MOST_TERMS, balls.notes.most_work / 8):
         raise UnableError(f"the range from {first} to {last} is too long")
-    value = _joined(e)
+    # With exact indices, the terms of a long sum would grow to thousands of digits.
+    value, kind = _joined(e), fmpq if last - first <= MOST_EXACT else acb
     for k in range(first, last + 1):
-        value = _joined(e, value, balls.within(e.variable, fmpq(k))(e.body))
+        value = _joined(e, value, balls.within(e.variable, kind(k))(e.body))
         if isinstance(value, fmpq):
-            balls.notes.work += value.height_bits() // 100
-            value = acb(value) if value.height_bits() > MOST_BITS else value
+            balls.notes.work += value.height_bits() // 400
+            value = acb(value) if value.height_bits() * (last - k) > MOST_WORK else value
     return value
 
 
@@ -77,7 +80,7 @@ def _endless(balls: Balls, e: tree.Over, first: int, direction: int) -> acb:
             reached, value = start, _joined(e, head, tail if is_sum else tail.exp())
             best = value if best is None or value.rad() < best.rad() else best
             scale = value.abs_lower() if is_sum else 1
-            if tail.rad() <= tails.tolerance() * scale or tail.rad() < acb(head).rad():
+            if tail.rad() <= balls.rule.tolerance * scale or tail.rad() < acb(head).rad():
                 break
     except DivergesError:
         if is_sum:

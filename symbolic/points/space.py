@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import product
 from random import Random
@@ -15,13 +17,23 @@ from beltrami.symbolic.language.printers import text
 from beltrami.symbolic.language.tree import Node, Relation
 from beltrami.symbolic.points.balls import Balls
 from beltrami.symbolic.points.derivatives import EVERYTHING, Jet
-from beltrami.symbolic.points.domains import Domain, Integers, Point, Where, domain_of
+from beltrami.symbolic.points.domains import (
+    Definite,
+    Domain,
+    Integers,
+    Point,
+    Where,
+    domain_of,
+    gaussian,
+)
+from beltrami.symbolic.points.feasible import feasible
 from beltrami.symbolic.points.values import NoValueError, truth
+from flint import fmpq
 
 from beltrami.runtime.precision import working_precision
 
 # Give up after this many points in a row break the assumptions.
-MAX_MISSES = 3000
+FEW_MISSES, MAX_MISSES = 20, 3000
 
 
 def name_of(x: Node) -> str:
@@ -92,21 +104,39 @@ class Space:
         """Points without end, some within 10^−edges of an edge, or as far out as 10^edges."""
         rng, misses = Random(seed + 1000 * edges), 0
         while misses < MAX_MISSES:
-            share = rng.choice([0.5, 1]) if edges else 0
-            # The assumptions may only be met far out.
-            reach = edges or (0 if misses < MAX_MISSES // 3 else rng.choice([2, 4, 9]))
-            share = share or rng.choice([0.5, 1]) * bool(reach)
-            point = {
-                x: domain.draw(x, rng, reach if rng.random() < share else 0)
-                for x, domain in self.domains.items()
-            }
-            if self.admits(point):
-                misses = 0
-                yield point
+            # The assumptions may only be met in a small region, or far out.
+            if misses >= FEW_MISSES and misses % 2 and self.feasible:
+                point = {x: _short(z) for x, z in rng.choice(self.feasible).items()}
+                is_inside = self.contains(point)
             else:
-                misses += 1
+                reach = edges or (rng.choice([2, 4, 9]) if misses > 10 * FEW_MISSES else 0)
+                point = self._drawn(rng, reach)
+                is_inside = self.admits(point)
+            misses = 0 if is_inside else misses + 1
+            if is_inside:
+                yield point
             if not self.domains:
                 return
+
+    def _drawn(self, rng: Random, reach: int) -> Point:
+        share = rng.choice([0.5, 1]) if reach else 0
+        return {
+            x: domain.draw(x, rng, reach if rng.random() < share else 0)
+            for x, domain in self.domains.items()
+        }
+
+    @cached_property
+    def feasible(self) -> list[dict[Node, complex]]:
+        """Points in doubles that seem to meet the assumptions."""
+        if self.assume and not any(isinstance(d, Definite) for d in self.domains.values()):
+            with suppress(NoValueError, OverflowError):
+                return feasible(self.domains, self.assume)
+        return []
+
+
+def _short(z: complex) -> Node:
+    parts = (Fraction(part).limit_denominator(10**5) for part in (z.real, z.imag))
+    return gaussian(*(fmpq(part.numerator, part.denominator) for part in parts))
 
 
 @lru_cache(maxsize=4096)

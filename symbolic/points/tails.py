@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-import flint
 from beltrami.symbolic.language import tree
 from beltrami.symbolic.points.expansions import Expansion, Range, Term
 from beltrami.symbolic.points.far import Far
@@ -34,12 +33,6 @@ if TYPE_CHECKING:
     from beltrami.symbolic.points.balls import Balls
 
 LENGTHS = (4, 12, 22)
-# Bits of the working precision that are left for rounding, and not asked of an integral or sum.
-SPARE_BITS = 40
-
-
-def tolerance() -> arb:
-    return arb(2) ** (SPARE_BITS - flint.ctx.prec)
 
 
 def expansions(

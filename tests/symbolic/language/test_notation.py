@@ -10,6 +10,7 @@ from beltrami.symbolic.language.notation import (
     At,
     D,
     Det,
+    Inert,
     InverseAt,
     Mean,
     Pick,
@@ -67,7 +68,7 @@ def test_notation():
         closed(at(1 / z, z, 0))
     square = define("square", "s", lambda t: t**2)
     assert closed(square(z) / square(x)) == z**2 / x**2
-    assert closed(Along(F(), sp.Lambda(i, (i * a, z)), 2)) == 3 * a * D(F(), z)
+    assert closed(Along(F(), sp.Lambda(i, (i * a, z)), 2)) == 3 * a * Inert(from_sympy(D(F(), z)))
 
 
 def test_a_limit_is_left_to_the_witness():
