@@ -9,7 +9,8 @@ from beltrami.symbolic.language import tree
 from beltrami.symbolic.language.door import from_sympy, to_sympy
 from beltrami.symbolic.language.notation import Inert
 from beltrami.symbolic.points.derivatives import Swapped, chained
-from beltrami.symbolic.points.landmarks import kinks
+from beltrami.symbolic.points.grid import axes
+from beltrami.symbolic.points.landmarks import is_smooth
 from beltrami.symbolic.points.unfold import Unfolder
 from beltrami.symbolic.zero import closed_form
 from sympy import Expr
@@ -35,8 +36,10 @@ def wirtinger(f: Any, z: Expr) -> Expr:
 def _inside(e: tree.Node) -> tree.Node:
     """With each derivative of an integral or series taken inside it, unless that has a kink."""
     if isinstance(e, Swapped):
-        if kinks(e.original.body, e.original.variable):
-            raise UnsupportedError("a derivative cannot be taken inside an integral with a kink")
+        if not is_smooth(e.original, trusting=axes(e.original) == 1):
+            raise UnsupportedError(
+                "a derivative cannot be taken inside an integral with a kink or a moving pole"
+            )
         e = e.inside
     return e.map(_inside)
 

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 from beltrami.symbolic.exact.factored import Element
 from beltrami.symbolic.exact.signs import POSITIVE
 from beltrami.symbolic.exact.writing import written
+from beltrami.symbolic.functions import ELEMENTARY
 from beltrami.symbolic.language.parser import Parser
 from beltrami.symbolic.language.tree import Node, Symbol
 from beltrami.symbolic.points.derivatives import derivative
@@ -64,12 +65,24 @@ class Integrator:
         """The sum from `first` to infinity."""
         field, parts = self.field, []
         self._require(0 <= first < 100)
-        # A factor that has cancelled may still make one term undefined.
+        # A factor or a function that has cancelled may still make one term undefined.
         moving = (
             f for f in field.divisors if any(field.depends_on(g, self.x) for g in field.degrees[f])
         )
         self._require(
             all(field.signs.never_zero(f) or (first and f in self.variable.factors) for f in moving)
+        )
+        functions = (
+            g
+            for g, atom in enumerate(field.atoms)
+            if atom.arguments and field.depends_on(g, self.x)
+        )
+        self._require(
+            all(
+                field.signs.is_finite(field.generator(g))
+                for g in functions
+                if field.atoms[g].head not in ELEMENTARY
+            )
         )
         for shape, c in self._shapes(term):
             n, ratio = self._whole(shape.alpha), field.exp(shape.linear)

@@ -63,12 +63,15 @@ def reduced(interpret: Interpreter, name: str, arguments: list[Element]) -> Elem
 def _shift(field: Field, z: Element) -> int:
     """By how much an argument is above its standard place, where its constant term is below 1.
 
-    The place is one higher if only that keeps it positive, so that k! stays Γ(k + 1) for k ≥ 0.
+    The place is one higher for integers or if only that keeps it positive, so k! stays Γ(k + 1).
     """
     constant = field.sum(t for t in field.summands(z) if t.rational is not None).rational
     shift = int(constant.floor()) if constant else 0
     low, high = (field.signs.of(z - field.constant(n)) for n in (shift, shift - 1))
-    shift -= low != POSITIVE and high == POSITIVE
+    variables = field.variables(z)
+    is_whole = bool(variables) and all(map(field.is_integer, variables))
+    if low != POSITIVE and (high == POSITIVE or is_whole):
+        shift -= 1
     return shift if abs(shift) <= MAX_SHIFT else 0
 
 

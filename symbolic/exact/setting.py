@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from itertools import chain, islice
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, islice, product
 from typing import Any
 
 import sympy as sp
@@ -12,9 +12,18 @@ from beltrami.symbolic.exact.interpreter import Interpreter
 from beltrami.symbolic.exact.thinness import Thinness
 from beltrami.symbolic.exact.writing import Writer
 from beltrami.symbolic.language.door import from_sympy, to_sympy
-from beltrami.symbolic.language.tree import Node, Number, Relation, Symbol, number
+from beltrami.symbolic.language.tree import (
+    ZERO,
+    Node,
+    Number,
+    Relation,
+    Symbol,
+    call,
+    nodes,
+    number,
+)
 from beltrami.symbolic.points.balls import Balls
-from beltrami.symbolic.points.domains import Reals, Where, domain_of
+from beltrami.symbolic.points.domains import Point, Reals, Where, domain_of
 from beltrami.symbolic.points.space import Space
 from beltrami.symbolic.points.unfold import Unfolder
 from beltrami.symbolic.points.values import NoValueError
@@ -42,11 +51,13 @@ class Setting:
         self.field = self.interpret.field
         self.write, self._thinness = Writer(self.field), Thinness(self.field)
         self.for_model = self.interpret.eager = for_model
+        self._last: Node = ZERO
         if for_model:
             self.field.signs.sample = self._seems_positive
 
     def value(self, e: Any, indices: Mapping[Any, int] | None = None) -> Element:
-        return self.interpret(from_sympy(e), {**self.sizes, **(indices or {})})
+        self._last = from_sympy(e)
+        return self.interpret(self._last, {**self.sizes, **(indices or {})})
 
     def narrowed(self, where: Where, sizes: Mapping[Any, int] | None = None) -> Setting:
         """A new setting, on a part of the domain or at values of some variables."""
@@ -60,13 +71,29 @@ class Setting:
         """What is taken on this evidence is listed in `field.signs.sampled`."""
         e = self.field.formula(element.collected())
         space = self.space(e)
-        points = chain(space.simple(40), islice(space.random(), 100), space.random(30))
+        points = chain(
+            self._at_own_numbers(space),
+            space.simple(40),
+            islice(space.random(), 100),
+            space.random(30),
+        )
+        # A search for where it is negative finds regions that random points miss.
+        negative = Space(self.where, [*space.assume, Relation("<", call("re", e), ZERO)], [e])
+        if negative.feasible and next(negative.random(), None):
+            return False
         try:
             with working_precision(256):
                 values = [Balls(point).ball(e) for point in islice(points, SAMPLES)]
         except NoValueError:
             return False
         return bool(values) and all(value.real > 0 for value in values)
+
+    def _at_own_numbers(self, space: Space) -> Iterator[Point]:
+        """Each variable at each number that the formula mentions, where a narrow peak would be."""
+        numbers = [x for x in nodes(self._last, definitions=True) if isinstance(x, Number)]
+        for base, x, n, sign in product(islice(space.random(), 1), space.domains, numbers, (1, -1)):
+            if space.contains(point := base | {x: number(sign * n.value)}):
+                yield point
 
     def conditions(self) -> list[Expr]:
         """What has been divided by so far, unless it is shown never to vanish."""

@@ -74,7 +74,7 @@ class Signs:
         if c is None:
             return None
         strict = c != 0 and all(
-            self._strict(part) if k > 0 else self._finite(part) for part, k in parts
+            self._strict(part) if k > 0 else self.is_finite(part) for part, k in parts
         )
         return Sign(-1 if c < 0 else 1, strict)
 
@@ -95,9 +95,9 @@ class Signs:
         """Whether exp(exponent) is no root of something that may be 0 or ∞."""
         atoms = (self.field.atoms[g] for g in exponent.generators)
         inside = (a.arguments[0] for a in atoms if a.head == "log")
-        return all(self._strict(u) and self._finite(u) for u in inside)
+        return all(self._strict(u) and self.is_finite(u) for u in inside)
 
-    def _finite(self, part: Element) -> bool:
+    def is_finite(self, part: Element) -> bool:
         """Whether nothing in it is ∞ at a point where its reciprocal is defined, and is 0.
 
         That happens to xʸ at x = 0, and to the gamma function under a binomial coefficient.
@@ -110,7 +110,7 @@ class Signs:
             is_special = isinstance(atom.head, str) and atom.head not in ELEMENTARY
             if is_special and not self._is_positive_function(g):
                 return False
-            if not all(map(self._finite, atom.arguments)):
+            if not all(map(self.is_finite, atom.arguments)):
                 return False
         return True
 

@@ -278,7 +278,8 @@ class Model:
         """
         point = self.definition.point(at)
         notation = self.notation(name, *map(self._inert, arguments))
-        return sanity.by_quadrature(notation, self.definition, point)
+        diagonal = [self.component(x, x) for x in self.parameters]
+        return sanity.by_quadrature(notation, diagonal, self.definition, point)
 
     @cached_property
     def metric(self) -> sp.Matrix:

@@ -47,11 +47,20 @@ def _values(expressions: Sequence[Node], point: Point, *, quick: bool = False) -
     raise reason
 
 
-def by_quadrature(expressions: Any, definition: Definition, point: Point) -> Any:
+def _doubles_suffice(diagonal: Sequence[Node], point: Point) -> bool:
+    """Whether they find what enclosures find for the metric, and so miss no narrow peak."""
+    pairs = zip(_values(diagonal, point, quick=True), _values(diagonal, point), strict=True)
+    return all(abs(a - b) <= TOLERANCE * abs(b) for a, b in pairs)
+
+
+def by_quadrature(
+    expressions: Any, diagonal: Sequence[Any], definition: Definition, point: Point
+) -> Any:
     """An expression or nested lists of them, as a number or an array."""
     table, unfold = np.array(expressions, object), Unfolder()
     try:
-        balls = _values([unfold(from_sympy(e)) for e in table.flat], point)
+        quick = _doubles_suffice([unfold(from_sympy(e)) for e in diagonal], point)
+        balls = _values([unfold(from_sympy(e)) for e in table.flat], point, quick=quick)
         if len(definition.sample) > 1 and 1 not in _values([_mass(definition)], point)[0]:
             raise UnableError("it misses a part of the density")
     except NoValueError as error:

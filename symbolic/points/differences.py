@@ -19,8 +19,8 @@ FINEST = 100
 
 
 def derivative(balls: Balls, e: Slope) -> acb:
-    if EVERYTHING in e.free:
-        raise UnableError("an arbitrary function has no differences")
+    if EVERYTHING in e.free or balls.rule.rough:
+        raise UnableError("a derivative has no formula here")
     x = variable_of(e.by)
     # The rounding of a variable would be magnified, so each is taken at its midpoint.
     point = {y: _midpoint(balls(y)) for y in e.free}
@@ -36,7 +36,10 @@ def derivative(balls: Balls, e: Slope) -> acb:
             return moved.ball(e.body)
 
         with working_precision(flint.ctx.prec + bits):
-            return _central([at(k) for k in (0, 1, -1, 2, -2)], step)
+            values = [at(k) for k in (0, 1, -1, 2, -2)]
+            if "quadrature" in balls.notes.estimates:
+                raise UnableError("an estimate in doubles is too rough for differences")
+            return _central(values, step)
 
     if barred(x) is x:
         return along(1)

@@ -318,8 +318,8 @@ class Expansion:
 
 def _modulo_turns(gamma: acb) -> acb:
     """At whole t, a frequency counts only modulo 2π."""
-    turns = math.floor(float(gamma.imag / (2 * arb.pi())) + 0.4999999)
-    return gamma - acb(0, 2 * turns * arb.pi()) if turns else gamma
+    turns = (gamma.imag / (2 * arb.pi()) + 0.4999999).mid().floor()
+    return gamma - acb(0, 2 * turns * arb.pi()) if not turns.is_zero() else gamma
 
 
 def _rational(x: Value) -> fmpq | None:

@@ -91,6 +91,7 @@ def estimate(balls: Balls, e: tree.Over) -> acb:
     if not balls.rule.is_trusting:
         _require_convergent_slices(balls, e)
     nodes, pieces = (balls.rule.nodes, 1) if balls.rule.nodes else NODES[axes(e)]
+    is_mean = balls.rule.is_trusting and _is_mean(e) and axes(e) == 1
     point, best = {x: double(balls(x)) for x in e.free}, None
     balls.notes.estimates.add("quadrature")
 
@@ -100,7 +101,7 @@ def estimate(balls: Balls, e: tree.Over) -> acb:
             grid = balls.notes.grids.setdefault((axis, *point.items()), grid)
         return np.complex128(grid(e)).item(), grid.mass(e)
 
-    for stretch in STRETCHES[: 1 if balls.rule.nodes else None]:
+    for stretch in STRETCHES[: 1 if balls.rule.nodes or is_mean else None]:
         balls.notes.work += nodes ** axes(e) // 10
         with np.errstate(all="ignore"):
             value, mass = on_grid(_Axis(nodes, pieces, 1, stretch, balls.rule.second))
@@ -108,7 +109,7 @@ def estimate(balls: Balls, e: tree.Over) -> acb:
             other, other_mass = on_grid(coarse)
             error = float(10 * np.abs(value - other) + ROUNDING * mass)
             # The integrand of a mean may be 0 but for rounding, and then so is its mass.
-            converges = np.abs(mass - other_mass) < 0.05 * mass or (pieces == 1 and _is_mean(e))
+            converges = np.abs(mass - other_mass) < 0.05 * mass or is_mean
         if converges and math.isfinite(error) and (not best or error < best[1]):
             best = value, error
         if best and best[1] < 1e-8 * mass:

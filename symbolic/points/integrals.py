@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from copy import copy
+from functools import lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -246,18 +247,27 @@ class _End:
 
 
 def _by_arb(f: Callable[[acb, bool], acb], a: acb, b: acb, **options: Any) -> acb:
+    """An exception cannot pass through Arb, which would go on with a stale value."""
     failures: list[BaseException] = []
+    returns = 0
 
     def guarded(x: acb, analytic: bool) -> acb:
+        nonlocal returns
         try:
-            return acb(0) if failures else f(x, analytic)
-        except BaseException as error:  # such as the end of our time, which cannot pass through Arb
+            value = acb(0) if failures else f(x, analytic)
+        except BaseException as error:
             failures.append(error)
-            return acb(0)
+            value = acb(0)
+        returns += 1
+        return value
 
-    value = acb.integral(guarded, a, b, **options)
+    # An interrupt can also land before the `try`. A cache of no size counts the calls from C.
+    counted = lru_cache(maxsize=0)(guarded)
+    value = acb.integral(counted, a, b, **options)
     if failures:
         raise failures[0]
+    if counted.cache_info().misses != returns:
+        raise UnableError("an integral was interrupted")
     return value
 
 

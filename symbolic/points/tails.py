@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import TYPE_CHECKING
 
 from beltrami.symbolic.language import tree
@@ -82,15 +82,25 @@ def tail(f: Expansion) -> acb:
             others.append((term, fate))
     if others:
         largest = [(t, fate) for t, fate in others if t.m.order == others[0][0].m.order]
-        # At whole t, different phases such as πt² and πt can be one and the same.
-        is_curved = any(
-            (r.a, r.b) != (1, 0) and not is_real(r.gamma) for t, _ in largest for r in t.m.rates
-        )
-        may_cancel = span.whole and is_curved and len(largest) > 1
-        if not may_cancel and all(fate is False and 0 not in acb(t.c) for t, fate in largest):
+        pairs = combinations((t.m for t, _ in largest), 2)
+        are_apart = all(_are_apart(m, n, whole=span.whole) for m, n in pairs)
+        if are_apart and all(fate is False and 0 not in acb(t.c) for t, fate in largest):
             raise DivergesError(f"{'a series' if span.whole else 'an integral'} diverges")
         raise TooShortError("its far end is not small enough")
     return finite(sum((_tail(term, span) for term in convergent), acb(0)), "a tail")
+
+
+def _are_apart(m: Monomial, n: Monomial, *, whole: bool) -> bool:
+    """Whether two monomials of one order are shown to differ, so that they cannot cancel."""
+    gaps = {(a, b): acb(gamma) for a, b, gamma in m.rates}
+    for a, b, gamma in n.rates:
+        gaps[a, b] = gaps.get((a, b), 0) - acb(gamma)
+    if whole:  # there, phases such as πt², πt and 3πt are one and the same
+        turn = gaps.pop((1, 0), acb(0)).exp() - 1
+        if any(not is_real(gap) for gap in gaps.values()):
+            return False
+        gaps[1, 0] = turn
+    return any(0 not in acb(gap) for gap in (m.alpha - n.alpha, m.beta - n.beta, *gaps.values()))
 
 
 def _below(m: Monomial, alpha: Value, beta: Value, span: Range) -> bool:

@@ -1,0 +1,115 @@
+"""Statements on which one step of the checker could go wrong unseen. Each truth is by hand."""
+
+import pytest
+import sympy as sp
+from beltrami.proofs.claims import files
+from beltrami.proofs.claims.runner import examine
+from beltrami.symbolic import Model, closed_form, export, wirtinger
+
+from beltrami import BeltramiError
+
+WHERE = {"x": "real", "y": "real", "z": "complex", "p": "real(0, oo)", "u": "real(0, 1)"}
+WHERE |= {"n": "integer(0, oo)", "a": "disc(1.1)"}
+
+FALSE = {
+    "a binomial coefficient is 0 at a pole of gamma": "Abs(binomial(200, n)) > 0",
+    "and an integral then diverges": "Integral(exp(-t*binomial(200, n)^2), (t, 0, oo))"
+    "*binomial(200, n)^2 == 1",
+    "the whole path moves": "diff(Integral(conjugate(t), (t, 0, z)), z) == conjugate(z)",
+    "a coefficient is tiny, not 0": "Integral(exp(-t) + (exp(1e-40) - 1)/t, (t, 1, oo)) == 1/E",
+    "a slope hides a divergence": "Integral(diff(t + Sum(1/k, (k, 1, oo)), t), (t, 1, 2)) == 1",
+    "a sum passes its bound late": "Sum(1/k, (k, 1, n)) < 8",
+    "a polynomial of high odd degree": "Sum(x^k/factorial(k), (k, 0, n + 60)) > 0",
+    "on a cut at an irrational point": "sqrt(1/exp(z)) == 1/sqrt(exp(z))",
+}
+NOT_HOLDING = {
+    "a series from a negative index": "Sum(Max(-k, 0)*besselj(k, 1), (k, -2, oo)) == 0",
+    "a series of integrals diverges": "Sum(Integral((t*a)^k, (t, 0, 1)), (k, 0, oo))"
+    " == -log(1 - a)/a",
+    "its terms stay above 0": "Sum(Integral((t/2)^k, (t, 0, 1)) + 1e-9, (k, 0, oo)) == 2*log(2)",
+    "late terms are undefined": "Sum(digamma(30 - k) - digamma(30 - k), (k, 0, oo)) == 0",
+}
+TRUE = {
+    "a curved phase is whole": "Sum(sin(pi*k^2) + 1/(k*3^k), (k, 1, oo)) == log(3/2)",
+    "a frequency is many turns": "Sum(sin(pi*3^n*k) + 1/2^k, (k, 1, oo)) == 1",
+    "a ratio is just below 1": "Sum(erf(p)^k, (k, 0, oo)) == 1/erfc(p)",
+    "a jump moves": "diff(Integral(s*im(log(t - u)), (t, 0, 1), (s, 0, 1)), u) == pi/2",
+    "the mass is off the grid": "Integral(exp(-((s - t)^2 + (s + t - 3000)^2)/2), (s, -oo, oo),"
+    " (t, -oo, oo)) > 3",
+    "a nested series peaks late": "Sum(Sum(2^(-j - k), (j, k, oo)) + exp(-(k - 200)^2/10),"
+    " (k, 0, oo)) > 8",
+    "a rate is beyond doubles": "Sum(exp(-k*10^400), (k, 0, oo)) > 1/2",
+}
+
+
+def outcome(statement, assume=()):
+    found = examine(files.claim("c", statement, WHERE, assume, None, 60, "c"))[0]
+    assert "fault" not in found.details
+    return found
+
+
+@pytest.mark.parametrize("statement", FALSE.values(), ids=FALSE)
+def test_what_is_false_is_refuted(statement):
+    assert outcome(statement).verdict == "refuted"
+
+
+@pytest.mark.parametrize("statement", NOT_HOLDING.values(), ids=NOT_HOLDING)
+def test_what_is_false_or_has_no_value_does_not_hold(statement):
+    assert outcome(statement).verdict in ("refuted", "undecided")
+
+
+@pytest.mark.parametrize("statement", TRUE.values(), ids=TRUE)
+def test_what_is_true_is_not_refuted(statement):
+    assert outcome(statement).verdict != "refuted"
+
+
+@pytest.mark.parametrize(
+    ("statement", "assume", "verdict"),
+    [
+        ("x + y > 30", ["10 < x < 11", "20 < y < 21"], "numeric"),
+        ("x + y > 30", ["(x - 10)^2 + (y - 20)^2 < 1"], "refuted"),
+        ("Abs(z) < 10", ["Abs(z)*Abs(z - 30 - 20*I) < 30"], "refuted"),
+        ("Abs(zeta(z)) > 1/10", ["0 < re(z) < 1"], "refuted"),
+    ],
+)
+def test_a_small_region_of_the_assumptions_is_found(statement, assume, verdict):
+    assert outcome(statement, assume).verdict == verdict
+
+
+def test_no_closed_form_takes_a_negative_index_for_positive():
+    k = sp.Symbol("k", integer=True)
+    with pytest.raises(BeltramiError):
+        closed_form(sp.Sum(sp.Max(-k, 0), (k, -3, sp.oo)))
+
+
+def test_no_derivative_is_taken_by_a_complex_limit():
+    t, z = sp.symbols("t z")
+    with pytest.raises(BeltramiError, match="no formula"):
+        wirtinger(sp.Integral(sp.conjugate(t), (t, 0, z)), z)
+
+
+def test_a_density_that_is_off_the_grid_gives_no_metric():
+    density = "exp(-((x - y)^2 + (x + y - m)^2)/2)/pi"
+    model = Model({"m": "real"}, density=density, sample={"x": "real", "y": "real"})
+    with pytest.raises(BeltramiError, match="does not reach"):
+        model.evaluate("metric", at={"m": 3000})
+
+
+def test_a_pole_that_leaves_the_circle_in_a_narrow_range_gives_no_closed_form():
+    spectrum = "Abs(1 - 2*exp(-100*(a - 37)^2)*exp(I*omega))^2*exp(a)"
+    with pytest.raises(BeltramiError, match="no closed form"):
+        _ = Model({"a": "real"}, real_spectrum=spectrum).metric
+
+
+z, x = sp.Symbol("z"), sp.Symbol("x", real=True)
+
+
+@pytest.mark.parametrize(
+    "formula", [sp.arg(z), sp.Max(x, 1, -x), sp.log(sp.acos(z / 5) - 2), sp.binomial(z, 3)], ids=str
+)
+def test_exported_code_is_right_on_the_negative_axis(formula):
+    names = {}
+    exec(export(formula, "numpy"), names)
+    for value in (-1, -3):
+        expected = complex(formula.subs({z: value, x: value}))
+        assert names["f"](value) == pytest.approx(expected, rel=1e-12)
