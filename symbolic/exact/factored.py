@@ -19,8 +19,8 @@ from beltrami.errors import UnsupportedError
 Polynomial = Any
 Monomial = frozenset[tuple[int, int]]
 
-# Splitting a longer polynomial costs more than it saves. Nothing relies on irreducibility.
-FACTOR_LIMIT = 3000
+# Splitting a longer or higher polynomial costs more than it saves. Nothing relies on irreducibility.
+FACTOR_LIMIT, MAX_DEGREE = 3000, 300
 # FLINT aborts the process when memory runs out. So these limit the terms of a polynomial, each of
 # about 100 bytes, and those of a power times its exponent, with which the coefficients grow.
 MAX_TERMS, MAX_POWER = 2 * 10**7, 10**8
@@ -245,6 +245,8 @@ class Ring:
 
     def expanded_power(self, f: int, k: int) -> Polynomial:
         """A power of a factor, unless it would exhaust the memory."""
+        if k > MAX_POWER // 1000:  # as exp(1/q) may have, and reducing it makes that many terms
+            raise UnsupportedError(TOO_LARGE)
         if k > 1 and k * len(self.factors[f]) > 20:
             dense = math.prod(k * degree + 1 for degree in self.degrees[f].values())
             terms = min(dense, math.comb(len(self.factors[f]) + k - 1, k))
@@ -269,7 +271,7 @@ class Ring:
             while not (division := divmod(polynomial, self.factors[f]))[1]:
                 polynomial = division[0]
                 found.append(self.factor(f))
-        may_split = len(polynomial) <= FACTOR_LIMIT and polynomial.total_degree() != 1
+        may_split = len(polynomial) <= FACTOR_LIMIT and 1 < polynomial.total_degree() <= MAX_DEGREE
         c, parts = polynomial.factor() if may_split else (fmpq(1), [(polynomial, 1)])
         for part, k in parts:
             lead = part.leading_coefficient()

@@ -38,6 +38,7 @@ TRUE = {
     " (t, -oo, oo)) > 3",
     "a nested series peaks late": "Sum(Sum(2^(-j - k), (j, k, oo)) + exp(-(k - 200)^2/10),"
     " (k, 0, oo)) > 8",
+    "an exact value is too long": "cosh(123456.789)^2 - sinh(123456.789)^2 + x^2 > 1/2",
     "a rate is beyond doubles": "Sum(exp(-k*10^400), (k, 0, oo)) > 1/2",
 }
 
