@@ -30,6 +30,7 @@ def in_a_cloud(relation: Relation, space: Space) -> Iterator[Candidate]:
         return
     screen = _Screen(relation, space)
     cloud = {x: screen.drawn(x, CLOUD // 10 if depth else CLOUD) for x in space.domains}
+    screen.make_some_alike(cloud)
     if inside := space.feasible[: CLOUD // 10 if depth else CLOUD]:
         values = {x: np.array([point[x] for point in inside]) for x in cloud}
         cloud = {
@@ -88,6 +89,14 @@ class _Screen:
         on_axis, turned = rng.choice([1, 1j], count), np.exp(2j * np.pi * rng.random(count))
         polar = t * np.where(rng.random(count) < 0.3, on_axis, turned)
         return np.where(rng.random(count) < 0.6, polar, usual + 1j * rng.permutation(t))
+
+    def make_some_alike(self, cloud: Cloud) -> None:
+        """In every fourth point, variables of one domain lie close together."""
+        leaders: dict[Any, Any] = {}
+        for x, domain in self.space.domains.items():
+            leader = leaders.setdefault(domain, cloud[x])[::4]
+            shrink = 1 if isinstance(domain, Integers) else 1 - 1e-3 * self.rng.random(len(leader))
+            cloud[x][::4] = leader * shrink
 
     def misfit(self, cloud: Cloud, *, relative: bool = True) -> Any:
         """Positive where the statement seems to fail, and −∞ where it says nothing."""

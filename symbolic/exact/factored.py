@@ -19,7 +19,7 @@ from beltrami.errors import UnsupportedError
 Polynomial = Any
 Monomial = frozenset[tuple[int, int]]
 
-# Splitting a longer or higher polynomial costs more than it saves. Nothing relies on irreducibility.
+# Splitting a larger polynomial costs more than it saves. Nothing relies on irreducibility.
 FACTOR_LIMIT, MAX_DEGREE = 3000, 300
 # FLINT aborts the process when memory runs out. So these limit the terms of a polynomial, each of
 # about 100 bytes, and those of a power times its exponent, with which the coefficients grow.
