@@ -20,7 +20,7 @@ from beltrami.symbolic.reading import require_fitting
 from flint import acb
 from sympy import Expr
 
-from beltrami.errors import BeltramiError
+from beltrami.errors import BeltramiError, UnsupportedError
 
 
 @dataclass(frozen=True)
@@ -107,4 +107,7 @@ def closed_form(
     >>> closed_form(1 / (1 - z) - 1)
     z/(1 - z)
     """
-    return Setting(*_domain(where, assume)).closed_form(exact("expression", expression))
+    try:
+        return Setting(*_domain(where, assume)).closed_form(exact("expression", expression))
+    except ZeroDivisionError as error:
+        raise UnsupportedError(f"no closed form was found, since {error}") from None

@@ -69,9 +69,20 @@ def holds(setting: Setting, relation: Relation, indices: Indices) -> bool:
         sign = setting.field.signs.of(right - left if "<" in relation.sign else left - right)
         is_strict = sign is not None and sign.strict and not setting.field.has_wild_power
         shown = sign is not None and sign.direction == 1 and (is_strict or not relation.is_strict)
-    if shown:
-        setting.require_sound()
-    return shown
+    if not shown or (setting.field.has_kinked_slope and _may_differ_at_a_corner(relation)):
+        return False
+    setting.require_sound()
+    return True
+
+
+def _may_differ_at_a_corner(relation: Relation) -> bool:
+    """Where two kinks meet, derivatives can exist and not be the limits of their formulas.
+
+    So it is with √|xy| at 0, and with mixed derivatives. One derivative alone is its limit.
+    """
+    slopes = [e for e in tree.nodes(relation) if isinstance(e, tree.Derivative)]
+    dimension = sum(2 if getattr(x, "kind", "") == "complex" else 1 for x in relation.free)
+    return len(slopes) > 1 and dimension > 1
 
 
 def prove(setting: Setting, relation: Relation, indices: Indices) -> Argument | None:

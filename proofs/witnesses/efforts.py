@@ -83,6 +83,7 @@ def search(relations: Sequence[Relation], space: Space, effort: Effort) -> Itera
     yield Stage(finest, 4 * budget)
     for relation in relations:
         yield Stage(lines.along_lines(relation, space), 2 * budget)
+        yield Stage(lines.at_own_numbers(relation, space), budget // 2)
         yield Stage(lines.at_whole_arguments(relation, space), budget)
     yield Stage(candidates.integers(space, 40), budget)
     yield Stage(candidates.far_integers(space), max(budget, LONG_SUMS))

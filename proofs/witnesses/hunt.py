@@ -132,7 +132,13 @@ class Hunt:
 
     def _failed(self, trial: Trial) -> None:
         trial = self._rounded(trial) if self.may_round else trial
-        if self.examiner.is_seconded(trial):
+        # At one special point a difference quotient may near its limit too slowly to show it.
+        around = (
+            self._around(trial, [3], integers=False) if "differences" in trial.estimates else []
+        )
+        if around and all(other.seen is Seen.HOLDS for other in around):
+            self.tally.skipped += 1
+        elif self.examiner.is_seconded(trial):
             self.tally.witness = trial
         else:
             self.tally.suspect = self.tally.suspect or trial

@@ -137,6 +137,15 @@ def _where_tight(line: Line, relation: Relation, points: Any) -> Iterator[Candid
 
 
 @quietly
+def at_own_numbers(relation: Relation, space: Space) -> Iterator[Candidate]:
+    """Each variable at each number that the statement mentions."""
+    numbers = [e.value for e in tree.nodes(relation) if isinstance(e, Number)]
+    for base in islice(space.random(), 1):
+        for n, x, sign in product(numbers, base, (1, -1)):
+            yield Candidate(base | {x: number(sign * n)}, Kind.FAR)
+
+
+@quietly
 def at_whole_arguments(relation: Relation, space: Space) -> Iterator[Candidate]:
     """Where an argument of a special function is a small integer, and so may be exceptional."""
     calls = (e for e in tree.nodes(relation) if isinstance(e, tree.Call))

@@ -121,8 +121,8 @@ def lowered(e: Expr) -> Expr | None:
     """A special function in terms of the ones that `helper` writes, if it is one of them."""
     if isinstance(e, sp.Piecewise):
         (first, test), *others = e.args
-        if isinstance(test, sp.Lt):
-            return below(*test.args, first, sp.Piecewise(*others))
+        if isinstance(test, sp.Lt | sp.Gt):
+            return below(test.lts, test.gts, first, sp.Piecewise(*others))
     if isinstance(e, sp.gamma):
         return Function("gamma_function")(*e.args)
     if isinstance(e, sp.loggamma):

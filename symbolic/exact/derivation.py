@@ -50,7 +50,10 @@ class Derivation:
             is_variable = field.atoms[min(arguments[0].generators)].is_variable
             return field.constant(0) if is_variable else field.conjugate(self._mirror()(*arguments))
         if head == "exp":
-            return field.generator(g) * self(arguments[0])
+            slope = self(arguments[0])
+            if slope.terms and not field.signs.never_zero(min(field.generator(g).factors)):
+                field.has_kinked_slope = True
+            return field.generator(g) * slope
         if head == "log":
             return self(arguments[0]) / arguments[0]
         slopes = enumerate(map(self, arguments))

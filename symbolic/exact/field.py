@@ -61,6 +61,8 @@ class Field(Ring):
         self._conjugates: dict[int, Element] = {}
         # Whether some power uᵃ may have u = 0, and so may be 0 or ∞ as a varies.
         self.has_wild_power = False
+        # Whether a root or power has been differentiated whose base may be 0.
+        self.has_kinked_slope = False
         # The factors whose sign would have mattered, under a logarithm or in a condition.
         self.kinks: set[int] = set()
 

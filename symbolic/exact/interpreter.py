@@ -18,6 +18,7 @@ from beltrami.symbolic.exact.logarithms import mean_with_logs
 from beltrami.symbolic.exact.signs import POSITIVE
 from beltrami.symbolic.exact.writing import written
 from beltrami.symbolic.functions import record
+from beltrami.symbolic.functions.record import at_gamma_pole
 from beltrami.symbolic.language import tree
 from beltrami.symbolic.language.printers import text
 from beltrami.symbolic.language.tree import OMEGA, Lambda, Node, Relation
@@ -88,7 +89,7 @@ class Interpreter:
             (inner,) = small.arguments
             consequences = [large, large - inner, large + inner, large**2 - small**2]
         for consequence in consequences:
-            with suppress(UnsupportedError):
+            with suppress(UnsupportedError, ArithmeticError):
                 value = self(consequence)
                 if self.field.is_real(value):
                     self.field.signs.assume_positive(value, strict=relation.is_strict)
@@ -276,6 +277,13 @@ class Interpreter:
         function = record(name)
         if (formula := function.derivatives.get(function.arguments[k])) is None:
             raise UnsupportedError(f"no derivative of {name} by argument {k + 1}")
+        for margin in (reduction.at(self, name, x, list(arguments)) for x in function.provided):
+            is_fixed = margin.rational is not None and not at_gamma_pole(margin.rational)
+            if (
+                not is_fixed
+                and self.field.signs.of(margin + self.field.conjugate(margin)) != POSITIVE
+            ):
+                raise UnsupportedError(f"{name} may jump where {written(margin)} is not positive")
         with self._own_divisions():
             return reduction.at(self, name, formula, list(arguments))
 

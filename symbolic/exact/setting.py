@@ -14,6 +14,8 @@ from beltrami.symbolic.exact.writing import Writer
 from beltrami.symbolic.language.door import from_sympy, to_sympy
 from beltrami.symbolic.language.tree import (
     ZERO,
+    Derivative,
+    Named,
     Node,
     Number,
     Relation,
@@ -21,6 +23,7 @@ from beltrami.symbolic.language.tree import (
     call,
     nodes,
     number,
+    substituted,
 )
 from beltrami.symbolic.points.balls import Balls
 from beltrami.symbolic.points.domains import Point, Reals, Where, domain_of
@@ -148,5 +151,18 @@ class Setting:
                 raise
             below, above = (side.closed_form(e, splits - 1) for side in self.sides(*kink))
             x, place = map(to_sympy, kink)
-            return sp.Piecewise((below, x < place), (above, True))
+            at_kink = self._at_kink(from_sympy(e), *kink, splits - 1)
+            if at_kink is None or at_kink == above.xreplace({x: place}):
+                return sp.Piecewise((below, x < place), (above, True))
+            return sp.Piecewise((below, x < place), (above, x > place), (at_kink, True))
         return self.write(value)
+
+    def _at_kink(self, e: Node, x: Symbol, place: Number, splits: int) -> Expr | None:
+        """None where it divides by zero, or has a derivative, which need not exist at a kink."""
+        if any(isinstance(part, Derivative | Named) for part in nodes(e)):
+            return None
+        plain = Setting(self.where, [r for r in self.assume if x not in r.free], self.sizes)
+        try:
+            return plain.closed_form(substituted(e, {x: place}), splits)
+        except ZeroDivisionError:
+            return None

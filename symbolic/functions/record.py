@@ -80,7 +80,8 @@ class Function:
     branches: tuple[str, ...] = ()
     holomorphic: bool = True
 
-    # An equal formula in more basic functions, where each of `provided` has a real part > 0.
+    # An equal formula in more basic functions. It and the derivatives need no further care where
+    # each of `provided` has a real part > 0.
     definition: str = ""
     provided: tuple[str, ...] = ()
     derivatives: Mapping[str, str] = field(default_factory=dict)

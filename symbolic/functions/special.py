@@ -181,6 +181,7 @@ def hypergeometric(p: int, q: int) -> Function:
         latex=rf"{{}}_{{{p}}}F_{{{q}}}\left({', '.join(slots[:p])}; {', '.join(slots[p:-1])}; "
         rf"{slots[-1]}\right)",
         undefined=undefined,
+        provided=tuple(b),
         reach=dict.fromkeys([*a, *b], 1e4),
         cuts=(ABOVE_ONE,) if p > q else (),
         derivatives={"z": f"hyper({raised[0]}, {raised[1]}, z){ratio}"},

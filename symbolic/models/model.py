@@ -148,8 +148,8 @@ class Model:
 
     def _formula(self, f: Any) -> Node:
         free = {name: tree.Symbol(name, "real", (), 0) for name in ("kappa", "alpha")}
-        names = {"jeffreys": from_sympy(self.notation("jeffreys")), **free}
-        return read_formula(f, names | by_name(self.definition.where), free=True)
+        names = {"jeffreys": tree.Member("jeffreys", ()), **free}
+        return self.bound(read_formula(f, names | by_name(self.definition.where), free=True))  # type: ignore[no-any-return]
 
     def _inert(self, f: Any) -> Expr:
         formula = self._formula(f)
@@ -158,6 +158,13 @@ class Model:
     def bound(self, e: Any) -> Any:
         """A tree, with this model's notation for each quantity that it names."""
         _ = self.setting
+        if isinstance(e, tree.Lambda) and tree.has(e, tree.Member):
+            x = e.variables[0]
+            if x.name in by_name(self.definition.where):
+                raise UnsupportedError(
+                    f"a quantity of the model cannot be integrated or summed over its parameter "
+                    f"{x.name}: write its closed form there"
+                )
         e = e.map(self.bound)
         if not isinstance(e, tree.Member):
             return e

@@ -61,8 +61,8 @@ def by_quadrature(
     try:
         quick = _doubles_suffice([unfold(from_sympy(e)) for e in diagonal], point)
         balls = _values([unfold(from_sympy(e)) for e in table.flat], point, quick=quick)
-        if len(definition.sample) > 1 and 1 not in _values([_mass(definition)], point)[0]:
-            raise UnableError("it misses a part of the density")
+        if definition.sample and 1 not in _values([_mass(definition)], point)[0]:
+            raise UnableError("the density is not found to integrate to 1 there")
     except NoValueError as error:
         raise BeltramiError(
             f"quadrature does not reach 6 digits at {place(point)}: {error}"

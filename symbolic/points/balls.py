@@ -13,9 +13,17 @@ from beltrami.symbolic.language import tree
 from beltrami.symbolic.language.parser import instance
 from beltrami.symbolic.language.tree import Call, Node, Pow
 from beltrami.symbolic.points import differences, grid, integrals, series, tails
-from beltrami.symbolic.points.derivatives import Slope, Swapped, is_limit, squared_modulus
+from beltrami.symbolic.points.derivatives import (
+    Slope,
+    Swapped,
+    barred,
+    derivative,
+    is_limit,
+    squared_modulus,
+    variable_of,
+)
 from beltrami.symbolic.points.grid import Rule
-from beltrami.symbolic.points.landmarks import double
+from beltrami.symbolic.points.landmarks import cut_distances, double
 from beltrami.symbolic.points.values import (
     NoValueError,
     UnableError,
@@ -162,10 +170,17 @@ class Balls:
         if e.chain is not None:
             try:
                 self._require_defined(e.body)
-                return finite(self(e.chain), "a derivative")
+                if not self._crosses_a_cut(e):
+                    return finite(self(e.chain), "a derivative")
             except NoValueError:
                 pass  # it may exist all the same, as that of |max(x, 0)| does for x < 0
         return differences.derivative(self, e)
+
+    def _crosses_a_cut(self, e: Slope) -> bool:
+        """Then the chain rule gives the slope on one side of a jump."""
+        x = variable_of(e.by)
+        on_cuts = (u for u in cut_distances(e.body) if x in u.free and not off_cut(self.ball(u)))
+        return any(barred(x) is not x or 0 not in self.ball(derivative(u, x)).imag for u in on_cuts)
 
     def _require_defined(self, e: Node) -> None:
         """A model's quantities have been checked to exist, and would cost twice the work."""

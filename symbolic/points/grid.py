@@ -28,7 +28,7 @@ from scipy import special
 if TYPE_CHECKING:
     from beltrami.symbolic.points.balls import Balls
 
-ROUNDING = 1e-13
+ROUNDING, SCALE = 1e-13, 1e5
 # By the number of axes: nodes for each piece of an axis, and how many pieces it may have.
 NODES = {1: (800, 8), 2: (160, 4), 3: (60, 2)}
 # How far the rule goes towards infinity, to about 45^stretch, for ever heavier tails.
@@ -89,7 +89,7 @@ def estimate(balls: Balls, e: tree.Over) -> acb:
     if axes(e) not in NODES:
         raise UnableError(f"quadrature goes up to {max(NODES)} dimensions")
     if not balls.rule.is_trusting:
-        _require_convergent_slices(balls, e)
+        _require_fit(balls, e)
     nodes, pieces = (balls.rule.nodes, 1) if balls.rule.nodes else NODES[axes(e)]
     is_mean = balls.rule.is_trusting and _is_mean(e) and axes(e) == 1
     point, best = {x: double(balls(x)) for x in e.free}, None
@@ -119,15 +119,28 @@ def estimate(balls: Balls, e: tree.Over) -> acb:
     return around(acb(best[0]), best[1], real=not best[0].imag)
 
 
-def _require_convergent_slices(balls: Balls, e: tree.Over) -> None:
-    rough = type(balls)({x: balls(x) for x in e.free}, Rule(spare=flint.ctx.prec - 12))
-    try:
-        for part in slices(e):
-            rough(part)
-    except DivergesError as error:
-        raise UndefinedError(f"in a slice of a nested integral or series, {error}") from None
-    except UndefinedError as error:
-        raise UnableError(f"in a slice of a nested integral or series, {error}") from None
+def _require_fit(balls: Balls, e: tree.Over) -> None:
+    """Its numbers must be of the rule's scale, and its slices be what doubles give."""
+    point = {x: balls(x) for x in e.free}
+    numbers = [*point.values(), *(x.value for x in tree.nodes(e) if isinstance(x, tree.Number))]
+    if any(abs(acb(n)) > SCALE or 0 < abs(acb(n)) < 1 / SCALE for n in numbers):
+        raise UnableError(
+            f"a nested integral or series has a number beyond {SCALE:g} or its inverse"
+        )
+    enclosed = type(balls)(point, Rule(spare=flint.ctx.prec - 16))
+    estimated = type(balls)(point, Rule(rough=True, trusting=True))
+    for part in slices(e):
+        try:
+            value = enclosed.ball(part)
+        except UndefinedError as error:
+            kind = UndefinedError if isinstance(error, DivergesError) else UnableError
+            raise kind(f"in a slice of a nested integral or series, {error}") from None
+        if value.abs_upper() > ROUNDING:
+            gap = abs(value - estimated.ball(part).mid())
+            if not gap < (1e-4 if 0 in value else abs(value) / 1000):
+                raise UnableError(
+                    "doubles do not give the value of a slice of a nested integral or series"
+                )
 
 
 def screening(values: dict[Node, Any]) -> Arrays:

@@ -15,7 +15,7 @@ from beltrami.symbolic.language import tree
 from beltrami.symbolic.language.parser import instance
 from beltrami.symbolic.language.tree import Add, Call, Mul, Node, Number, Pow, call, number
 from beltrami.symbolic.points.arrays import Arrays
-from beltrami.symbolic.points.derivatives import chained, derivative, squared_modulus
+from beltrami.symbolic.points.derivatives import Slope, chained, derivative, squared_modulus
 from beltrami.symbolic.points.values import NoValueError, Value, is_real
 from flint import acb, arb, fmpq
 
@@ -84,11 +84,27 @@ def kinks(e: Node, x: Node) -> tuple[Node, ...]:
     return tuple(part for part in found if x in part.free)
 
 
+@lru_cache(maxsize=1 << 14)
+def cut_distances(e: Node) -> frozenset[Node]:
+    """The parts, outside of any range, that are ≤ 0 where a function is on its cut."""
+    own = []
+    if isinstance(e, Pow) and not (isinstance(e.exponent, Number) and e.exponent.denominator == 1):
+        own = [e.base]
+    elif isinstance(e, Call):
+        function = record(e.name)
+        own = [instance(e, cut.formula(function.arguments[-1])) for cut in function.cuts]
+    inside = () if isinstance(e, tree.Over) else [e.body] if isinstance(e, Slope) else e.parts
+    return frozenset(own).union(*map(cut_distances, inside))
+
+
 def is_smooth(e: tree.Over, *, trusting: bool) -> bool:
-    """Whether its integrand has no kink; nor, unless it is trusted, a pole or cut that can move."""
+    """Whether its integrand has no kink; nor a pole or cut that can move onto its range."""
     if kinks(e.body, e.variable):
         return False
-    return trusting or not any(u.free & e.free and u.free - e.free for u in watched(e.body))
+    moving = [u for u in watched(e.body) if u.free & e.free and u.free - e.free]
+    if trusting:  # a real zero that moves is a kink by another name
+        return not any(linear_root(u, e.variable) and tree.I not in tree.nodes(u) for u in moving)
+    return not moving
 
 
 @lru_cache(maxsize=1024)

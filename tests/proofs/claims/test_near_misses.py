@@ -20,6 +20,7 @@ FALSE = {
     "a slope hides a divergence": "Integral(diff(t + Sum(1/k, (k, 1, oo)), t), (t, 1, 2)) == 1",
     "a sum passes its bound late": "Sum(1/k, (k, 1, n)) < 8",
     "a polynomial of high odd degree": "Sum(x^k/factorial(k), (k, 0, n + 60)) > 0",
+    "at one number": "Sum((x - 37/7)^2/(1 + (x - 37/7)^2)^k, (k, 0, oo)) == 1 + (x - 37/7)^2",
     "on a cut at an irrational point": "sqrt(1/exp(z)) == 1/sqrt(exp(z))",
 }
 NOT_HOLDING = {
@@ -39,6 +40,13 @@ TRUE = {
     "a nested series peaks late": "Sum(Sum(2^(-j - k), (j, k, oo)) + exp(-(k - 200)^2/10),"
     " (k, 0, oo)) > 8",
     "an exact value is too long": "cosh(123456.789)^2 - sinh(123456.789)^2 + x^2 > 1/2",
+    "doubles round onto a cut": "Integral(log(exp(-I*pi)*(s + t)), (s, 0, 1), (t, 0, 1))"
+    " == 2*log(2) - 3/2 + I*pi",
+    "doubles cancel": "Integral((1 - erf(s + t + 6))/erfc(s + t + 6), (s, 0, 1), (t, 0, 1)) == 1",
+    "mass lies at 1e20": "Integral(exp(-s - t) + 1e20/(s + t + 1e20)^3, (s, 0, oo), (t, 0, oo))"
+    " == 3/2",
+    "a quotient converges slowly": "diff(x*Abs(x)^0.0001, x) == 1.0001*Abs(x)^0.0001",
+    "a jump has no slope": "diff(conjugate(sqrt(conjugate(z))), z) == 1/(2*sqrt(z))",
     "a rate is beyond doubles": "Sum(exp(-k*10^400), (k, 0, oo)) > 1/2",
 }
 
@@ -81,6 +89,47 @@ def test_no_closed_form_takes_a_negative_index_for_positive():
     k = sp.Symbol("k", integer=True)
     with pytest.raises(BeltramiError):
         closed_form(sp.Sum(sp.Max(-k, 0), (k, -3, sp.oo)))
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "diff(Abs(x - 3)*(Abs(x + y - 6) - Abs(x - y)), x, y)"
+        " == diff(Abs(x - 3)*(Abs(x + y - 6) - Abs(x - y)), y, x)",
+        "(diff(sqrt(Abs((x - 37)*(y - 11))), x)*diff(sqrt(Abs((x - 37)*(y - 11))), y))^2 == 1/16",
+        "diff(hyper([x^2 - 10], [2*x^2 - 20], y), y) == hyper([x^2 - 9], [2*x^2 - 19], y)/2",
+    ],
+)
+def test_what_fails_at_one_corner_or_parameter_is_not_proved(statement):
+    assert outcome(statement).verdict != "proved"
+
+
+def test_a_kink_that_is_written_as_a_root_moves_too():
+    """The metric of a location family is constant."""
+    density = "3/8*exp(-sqrt((x - m)^2) - (x - m)/2)"
+    model = Model({"m": "real"}, density=density, sample={"x": "real"})
+    assert model.evaluate("connection", 0, at={"m": 1}) == pytest.approx(0, abs=1e-6)
+
+
+def test_a_parameter_that_is_bound_does_not_stay_free_in_a_quantity():
+    law = {"density": "r^k*exp(-r)/factorial(k)", "sample": {"k": "integer(0, oo)"}}
+    model = Model({"r": "real(0, oo)"}, **law)
+    claim = files.claim("c", "Integral(jeffreys^2, (r, 1, 2)) == 1/r", {}, (), model, 60, "c")
+    assert examine(claim)[0].verdict == "undecided"
+    with pytest.raises(BeltramiError, match="over its parameter r"):
+        model.laplacian("Integral(jeffreys, (r, 1, 2))")
+
+
+def test_a_closed_form_has_its_own_value_at_a_kink():
+    x, t = sp.symbols("x t", real=True)
+    form = closed_form(sp.Integral(sp.Abs(x) * sp.exp(-sp.Abs(x) * t), (t, 0, sp.oo)))
+    assert [form.subs(x, value) for value in (-2, 0, 3)] == [1, 0, 1]
+
+
+def test_an_assumption_may_be_undefined_at_an_integer():
+    where = {"n": "integer(0, 5)"}
+    claim = files.claim("c", "Sum(k, (k, 1, n)) == n*(n + 1)/2", where, ["1/n > 0"], None, 60, "c")
+    assert examine(claim)[0].verdict == "proved"
 
 
 def test_no_derivative_is_taken_by_a_complex_limit():
