@@ -51,7 +51,13 @@ class Derivation:
             return field.constant(0) if is_variable else field.conjugate(self._mirror()(*arguments))
         if head == "exp":
             slope = self(arguments[0])
-            if slope.terms and not field.signs.never_zero(min(field.generator(g).factors)):
+            # A power of an unknown function is meant where that function is not 0.
+            is_known = not any(field.atoms[x].is_unknown for x in field.variables(arguments[0]))
+            if (
+                slope.terms
+                and is_known
+                and not field.signs.never_zero(min(field.generator(g).factors))
+            ):
                 field.has_kinked_slope = True
             return field.generator(g) * slope
         if head == "log":

@@ -271,7 +271,8 @@ class Ring:
             while not (division := divmod(polynomial, self.factors[f]))[1]:
                 polynomial = division[0]
                 found.append(self.factor(f))
-        may_split = len(polynomial) <= FACTOR_LIMIT and 1 < polynomial.total_degree() <= MAX_DEGREE
+        degree = polynomial.total_degree()
+        may_split = len(polynomial) <= FACTOR_LIMIT and degree != 1 and degree <= MAX_DEGREE
         c, parts = polynomial.factor() if may_split else (fmpq(1), [(polynomial, 1)])
         for part, k in parts:
             lead = part.leading_coefficient()

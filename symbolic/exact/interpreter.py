@@ -252,6 +252,9 @@ class Interpreter:
         )
         if not all(field.is_real(end) for end in (low, high) if isinstance(end, Element)):
             raise UnsupportedError("the limits of an integral must be real")
+        slopes = (x for x in tree.nodes(e.body) if isinstance(x, tree.Derivative))
+        if e.variable.kind == "complex" and any(e.variable in x.by.free for x in slopes):
+            raise UnsupportedError("no exact method for a derivative across a path")
         variable = self._dummy(e.variable, self._range(low, high))
         integrand = self(e.body, {**scope, e.variable: variable})
         if isinstance(low, Element) and isinstance(high, Element):

@@ -36,6 +36,7 @@ from beltrami.symbolic.language.tree import (
     applied,
     number,
 )
+from beltrami.symbolic.language.tree import nodes as nodes_of
 from flint import fmpq
 
 from beltrami.errors import BeltramiError, require_known
@@ -182,8 +183,12 @@ class Parser:
                 inner and len(ends) == 2 and depth < MAX_DEPTH
             ):
                 over = _BINDERS[kind]
-                x = Symbol(_name(name), "real" if over is Integral else "integer", (), 1)
                 low, high = (self._build(end, names, depth) for end in ends)
+                # A derivative by the variable of a complex path is Wirtinger's.
+                about = nodes_of(low, high, names.get(_name(name), ZERO))
+                is_complex = any(e is I or getattr(e, "kind", "") == "complex" for e in about)
+                along: Any = "complex" if is_complex else "real"
+                x = Symbol(_name(name), along if over is Integral else "integer", (), 1)
                 scope = {**names, x.name: x}
                 if len(inner) > 1:
                     body = self._bound(kind, inner, scope, depth + 1)

@@ -159,11 +159,11 @@ class Model:
         """A tree, with this model's notation for each quantity that it names."""
         _ = self.setting
         if isinstance(e, tree.Lambda) and tree.has(e, tree.Member):
-            x = e.variables[0]
-            if x.name in by_name(self.definition.where):
+            name = e.variables[0].name
+            if name in by_name(self.definition.where):
                 raise UnsupportedError(
                     f"a quantity of the model cannot be integrated or summed over its parameter "
-                    f"{x.name}: write its closed form there"
+                    f"{name}: write its closed form there"
                 )
         e = e.map(self.bound)
         if not isinstance(e, tree.Member):

@@ -15,7 +15,7 @@ from beltrami.symbolic.language import tree
 from beltrami.symbolic.language.parser import instance
 from beltrami.symbolic.language.tree import Add, Call, Mul, Node, Number, Pow, call, number
 from beltrami.symbolic.points.arrays import Arrays
-from beltrami.symbolic.points.derivatives import Slope, chained, derivative, squared_modulus
+from beltrami.symbolic.points.derivatives import Slope, barred, chained, derivative, squared_modulus
 from beltrami.symbolic.points.values import NoValueError, Value, is_real
 from flint import acb, arb, fmpq
 
@@ -112,7 +112,8 @@ def linear_root(u: Node, x: Node) -> Node | None:
     """The zero of u as a formula, if u is plainly linear in x."""
     with suppress(NoValueError):
         rate = derivative(u, x)
-        if x in u.free and x not in rate.free:
+        is_holomorphic = barred(x) is x or derivative(u, barred(x)) is tree.ZERO
+        if x in u.free and x not in rate.free and is_holomorphic:
             return -tree.substituted(chained(u), {x: tree.ZERO}) / rate
     return None
 

@@ -21,6 +21,7 @@ FALSE = {
     "a sum passes its bound late": "Sum(1/k, (k, 1, n)) < 8",
     "a polynomial of high odd degree": "Sum(x^k/factorial(k), (k, 0, n + 60)) > 0",
     "at one number": "Sum((x - 37/7)^2/(1 + (x - 37/7)^2)^k, (k, 0, oo)) == 1 + (x - 37/7)^2",
+    "a slope across a path": "Integral(diff(conjugate(z), z), (z, 0, 1)) == 1",
     "on a cut at an irrational point": "sqrt(1/exp(z)) == 1/sqrt(exp(z))",
 }
 NOT_HOLDING = {
@@ -47,6 +48,7 @@ TRUE = {
     " == 3/2",
     "a quotient converges slowly": "diff(x*Abs(x)^0.0001, x) == 1.0001*Abs(x)^0.0001",
     "a jump has no slope": "diff(conjugate(sqrt(conjugate(z))), z) == 1/(2*sqrt(z))",
+    "Cauchy and Riemann": "Integral(diff(z^2, conjugate(z)), (z, 0, I)) == 0",
     "a rate is beyond doubles": "Sum(exp(-k*10^400), (k, 0, oo)) > 1/2",
 }
 
