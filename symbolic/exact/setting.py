@@ -82,7 +82,7 @@ class Setting:
         )
         # A search for where it is negative finds regions that random points miss.
         negative = Space(self.where, [*space.assume, Relation("<", call("re", e), ZERO)], [e])
-        if negative.feasible and list(islice(negative.random(), 1)):
+        if len(negative.feasible) > 0 and next(negative.random(), None) is not None:
             return False
         try:
             with working_precision(256):
