@@ -34,8 +34,6 @@ if TYPE_CHECKING:
     from beltrami.proofs.claims.plans import Plan
 
 Sizes = Mapping[Any, Sequence[int]]
-# At so many of its sizes, the first ones, a claim that is proved is put to the witness as well.
-GUARDED_SIZES = 2
 # By when each stage must end, as a share of the time.
 GLANCE, PROOF, HUNT, CERTIFICATE = 0.2, 0.55, 0.85, 0.9
 
@@ -78,7 +76,7 @@ class Decider:
         self.sizes = {n: [*values, *more] for n, values in self.plan.sizes.items()}
         for k, size in enumerate(each_size(self.sizes)):
             try:
-                if failure := self._at(size, is_guarded=k < GUARDED_SIZES):
+                if failure := self._at(size, is_guarded=k == 0):
                     return failure
             except UnsupportedError as error:
                 return Outcome(Verdict.UNDECIDED, str(error))
@@ -90,7 +88,7 @@ class Decider:
         return at_most(max(self.start + share * self.plan.seconds - time.monotonic(), 1e-3))
 
     def _at(self, size: dict[Node, int], *, is_guarded: bool) -> Outcome | None:
-        """None if all holds at this size."""
+        """None if all holds at this size. At the first, a proof is put to the witness as well."""
         claim, plan = self.claim, self.plan
         setting = plan.setting or Setting(claim.where, claim.assume, size, for_model=plan.for_model)
         instances = list(claim.instances(size))

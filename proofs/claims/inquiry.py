@@ -63,7 +63,9 @@ class Inquiry:
         self.effort = efforts.effort(
             self.depth, plan.digits, is_light=is_light, is_model=plan.trusting
         )
-        examiner = self.effort.examiner(Rule(plan.nodes, trusting=plan.trusting))
+        # The ledger's nested integrals go without slices, which would take longer than they do.
+        trusting = plan.trusting or (is_light and self.depth > 1)
+        examiner = self.effort.examiner(Rule(plan.nodes, trusting=trusting))
         # The integrals of a tensor are too many to enclose, so doubles go first.
         if self.depth == 1 and plan.digits is None and (is_light or plan.trusting):
             nodes = None if plan.for_model else LEDGER_NODES

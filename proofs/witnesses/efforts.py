@@ -62,7 +62,7 @@ def effort(depth: int, digits: float | None, *, is_light: bool, is_model: bool) 
         return usual._replace(bits=(64,), digits=4, glance=(0, 1), search=(0, 6))
     if is_model and depth:  # at round points its parameters coincide, and its metric is singular
         return usual._replace(glance=(0, 2), search=(0, 8))
-    return usual._replace(glance=(0, 2)) if is_light else usual
+    return usual._replace(glance=(0, 2), search=(12, 8), edges=20) if is_light else usual
 
 
 def glance(relations: Sequence[Relation], space: Space, effort: Effort) -> Iterator[Stage]:

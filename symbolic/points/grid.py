@@ -96,10 +96,11 @@ def estimate(balls: Balls, e: tree.Over) -> acb:
     balls.notes.estimates.add("quadrature")
 
     def on_grid(axis: _Axis) -> tuple[Any, Any]:
-        grid = _Grid(point, axis, trusting=balls.rule.is_trusting)
-        if axes(e) == 1:  # larger grids are not worth their memory
-            grid = balls.notes.grids.setdefault((axis, *point.items()), grid)
-        return np.complex128(grid(e)).item(), grid.mass(e)
+        trusting = balls.rule.is_trusting
+        if axes(e) > 1:
+            return _nested(e, tuple(point.items()), axis, trusting)
+        grid = _Grid(point, axis, trusting=trusting)
+        return balls.notes.grids.setdefault((axis, *point.items()), grid).total(e)  # type: ignore[no-any-return]
 
     for stretch in STRETCHES[: 1 if balls.rule.nodes or is_mean else None]:
         balls.notes.work += nodes ** axes(e) // 10
@@ -117,6 +118,12 @@ def estimate(balls: Balls, e: tree.Over) -> acb:
     if not best:
         raise UnableError("a nested integral or series is not seen to converge")
     return around(acb(best[0]), best[1], real=not best[0].imag)
+
+
+@lru_cache(maxsize=64)
+def _nested(e: Node, point: tuple[Any, ...], axis: _Axis, trusting: bool) -> tuple[Any, Any]:
+    """A large grid is not worth keeping, but a claim and its twin share its result."""
+    return _Grid(dict(point), axis, trusting=trusting).total(e)
 
 
 def _require_fit(balls: Balls, e: tree.Over) -> None:
@@ -220,6 +227,9 @@ class _Grid(Arrays):
         self.axis, self.depth, self.trusting = axis, 0, trusting
         self.masses: dict[Node, Any] = {}
         self.inside: dict[Any, _Grid] = {}
+
+    def total(self, e: Node) -> tuple[Any, Any]:
+        return np.complex128(self(e)).item(), self.mass(e)
 
     def mass(self, e: Node) -> Any:
         """The value, if nothing cancelled inside its integrals."""

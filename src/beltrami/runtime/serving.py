@@ -1,5 +1,6 @@
 """What runs inside a worker. It imports little, since every new worker waits for it."""
 
+import gc
 import os
 import pickle
 import signal
@@ -16,6 +17,8 @@ _parent: IO[bytes] | None = None
 def make_room() -> None:
     """Raise Python's own limits above what a formula within ours can need."""
     sys.set_int_max_str_digits(0)
+    # Trees, polynomials and compilers make millions of small objects, and few of them in cycles.
+    gc.set_threshold(100_000, 20, 100)
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 5000))
 
 
