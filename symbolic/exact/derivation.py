@@ -50,20 +50,24 @@ class Derivation:
             is_variable = field.atoms[min(arguments[0].generators)].is_variable
             return field.constant(0) if is_variable else field.conjugate(self._mirror()(*arguments))
         if head == "exp":
-            slope = self(arguments[0])
-            # A power of an unknown function is meant where that function is not 0.
-            is_known = not any(field.atoms[x].is_unknown for x in field.variables(arguments[0]))
-            if (
-                slope.terms
-                and is_known
-                and not field.signs.never_zero(min(field.generator(g).factors))
-            ):
-                field.has_kinked_slope = True
-            return field.generator(g) * slope
+            field.has_kinked_slope |= any(map(self._moves_a_zero, arguments[0].generators))
+            return field.generator(g) * self(arguments[0])
         if head == "log":
             return self(arguments[0]) / arguments[0]
         slopes = enumerate(map(self, arguments))
         return field.sum(self.partial(head, k, arguments) * v for k, v in slopes if v.terms)
+
+    def _moves_a_zero(self, g: int) -> bool:
+        """Whether it is the logarithm of a base that changes, and that may be 0.
+
+        A power of an unknown function is meant where that function is not 0.
+        """
+        field, atom = self.field, self.field.atoms[g]
+        if atom.head != "log" or not self._generator(g).terms:
+            return False
+        (base,) = atom.arguments
+        is_known = not any(field.atoms[x].is_unknown for x in field.variables(base))
+        return is_known and not all(map(field.signs.never_zero, base.factors))
 
     def _mirror(self) -> Derivation:
         """The conjugate vector field, since ∂ conj f = conj ∂̄f."""

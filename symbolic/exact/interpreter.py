@@ -280,7 +280,8 @@ class Interpreter:
         function = record(name)
         if (formula := function.derivatives.get(function.arguments[k])) is None:
             raise UnsupportedError(f"no derivative of {name} by argument {k + 1}")
-        for margin in (reduction.at(self, name, x, list(arguments)) for x in function.provided):
+        provided = () if function.definition else function.provided
+        for margin in (reduction.at(self, name, x, list(arguments)) for x in provided):
             is_fixed = margin.rational is not None and not at_gamma_pole(margin.rational)
             if (
                 not is_fixed

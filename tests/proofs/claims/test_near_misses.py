@@ -8,6 +8,8 @@ from beltrami.symbolic import Model, closed_form, export, wirtinger
 
 from beltrami import BeltramiError
 
+pytestmark = pytest.mark.slow
+
 WHERE = {"x": "real", "y": "real", "z": "complex", "p": "real(0, oo)", "u": "real(0, 1)"}
 WHERE |= {"n": "integer(0, oo)", "a": "disc(1.1)"}
 

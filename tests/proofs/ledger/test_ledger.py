@@ -10,13 +10,8 @@ from beltrami.proofs.claims.unchecked import Cited, Definition
 CLAIMS = dict(ledger.claims())
 
 
-SLOW = ("simulated", "fast.spherical_function")
-
-
-@pytest.mark.parametrize(
-    "claim",
-    [pytest.param(c, id=k, marks=[pytest.mark.slow] * k.endswith(SLOW)) for k, c in CLAIMS.items()],
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("claim", CLAIMS.values(), ids=CLAIMS)
 def test_claim(claim):
     result = Result(claim, *examine(claim))
     assert result.holds, result.outcome.evidence

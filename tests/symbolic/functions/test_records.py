@@ -14,6 +14,8 @@ from flint import acb, fmpq
 
 from beltrami.runtime.precision import working_precision
 
+pytestmark = pytest.mark.slow
+
 SHAPES = [(0, 0), (0, 1), (1, 0), (1, 1), (1, 2), (2, 1)]
 RECORDS = [*FUNCTIONS.values(), *(hypergeometric(p, q) for p, q in SHAPES)]
 # All numbers are dyadic, and so the same in doubles, in Arb and in mpmath.

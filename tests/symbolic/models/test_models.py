@@ -100,6 +100,7 @@ def at(formula, values):
     return np.array(sp.lambdify(list(values), formula, "mpmath")(*values.values()), object)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name in MODELS if name != "logistic"])
 def test_closed_forms_agree_with_quadrature_of_the_definitions(name):
     m, values = model(name), point(name)
