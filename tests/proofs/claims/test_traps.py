@@ -10,6 +10,8 @@ from beltrami.proofs import check
 
 from beltrami.runtime.precision import working_precision
 
+pytestmark = pytest.mark.slow
+
 TRAPS = Path(__file__).parents[2] / "cases" / "traps.toml"
 CLAIMS = {entry["id"]: entry for entry in tomllib.loads(TRAPS.read_text("utf-8"))["claim"]}
 

@@ -23,6 +23,8 @@ from sympy import Lambda, Product, Sum
 
 from beltrami.errors import UnsupportedError
 
+pytestmark = pytest.mark.slow
+
 n, i, j, k = sp.symbols("n i j k", integer=True, positive=True)
 x = sp.IndexedBase("x")
 PROVED = {c.id: c for c in ledger.claims().values() if getattr(c.method, "proof", None)}

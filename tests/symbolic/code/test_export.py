@@ -19,6 +19,8 @@ from formulas import value_at
 
 from beltrami import BeltramiError
 
+pytestmark = pytest.mark.slow
+
 CASES = Path(__file__).parents[2] / "cases"
 PROGRAMS = {"c": "cc", "r": "Rscript", "octave": "octave", "julia": "julia"}
 LANGUAGES = ["numpy", "mpmath", *(pytest.param(x, marks=pytest.mark.slow) for x in PROGRAMS)]
