@@ -66,6 +66,8 @@ class Decider:
         # What was seen at the sizes at which there was no proof.
         self.tallies: list[Tally] = []
         self.is_cut_short, self.has_field = False, True
+        # Whether the witness has seen it hold at some point.
+        self.is_confirmed = False
 
     @property
     def is_exact(self) -> bool:
@@ -92,21 +94,18 @@ class Decider:
         claim, plan = self.claim, self.plan
         setting = plan.setting or Setting(claim.where, claim.assume, size, for_model=plan.for_model)
         instances = list(claim.instances(size))
-
-        def inquiry(about: Sequence[Instance]) -> Inquiry:
-            return Inquiry(setting, about, plan, is_light=bool(claim.paper or plan.setting))
-
         if plan.digits is not None:
-            given = inquiry(instances)
+            given = Inquiry(setting, instances, plan)
             self.tallies.append(given.tally)
             given.at_given_points()
             return self._failure(given)
-        glance = inquiry(instances) if is_guarded else None
+        glance = Inquiry(setting, instances, plan) if is_guarded else None
         if glance:
             with self._until(GLANCE):
                 glance.run(efforts.glance, lambda: self._report(glance))
             if glance.tally.witness:
                 return self._failure(glance)
+            self.is_confirmed = glance.tally.points > 0
         unproved = list(instances)
         # A field that was interrupted may be left half changed, and would be too slow anyway.
         self.has_field = False
@@ -114,7 +113,8 @@ class Decider:
             self._prove(setting, unproved)
             self.has_field = True
         if unproved:
-            search = glance if glance and unproved == instances else inquiry(unproved)
+            is_whole = unproved == instances
+            search = glance if glance and is_whole else Inquiry(setting, unproved, plan)
             self._search(search)
             if failure := self._failure(search):
                 return failure
@@ -170,6 +170,8 @@ class Decider:
         if self.argument.is_sampled:
             doubt = f"the poles keep to one side of the circle, as they do at {SAMPLES} points"
             return Outcome(Verdict.NUMERIC, f"{way} if {doubt}", {"points": SAMPLES})
+        if not self.is_confirmed:
+            way += "; no point could be evaluated to confirm it"
         return Outcome(Verdict.PROVED, way, details | conditions)
 
     @property

@@ -40,11 +40,7 @@ def points(count: int) -> str:
 
 
 class Inquiry:
-    """It `is_light` for the ledger and for a model's questions about itself, which are many."""
-
-    def __init__(
-        self, setting: Setting, instances: Sequence[Instance], plan: Plan, *, is_light: bool
-    ) -> None:
+    def __init__(self, setting: Setting, instances: Sequence[Instance], plan: Plan) -> None:
         self.setting, self.plan, unfold = setting, plan, Unfolder(setting.sizes)
         self.instances: dict[Relation, Instance] = {}
         for relation, indices in instances:
@@ -58,7 +54,7 @@ class Inquiry:
             raise BadClaimError(
                 "the domain is empty: no point was found that meets the assumptions"
             )
-        self.is_light = is_light
+        self.is_light = is_light = plan.is_light
         self.depth = max(map(axes, relations))
         self.effort = efforts.effort(
             self.depth, plan.digits, is_light=is_light, is_model=plan.trusting
@@ -159,8 +155,8 @@ class Inquiry:
     def objection(self) -> Outcome | None:
         """To a proof. The field has itself shown that its integrals and series converge."""
         tally = self.tally
-        if tally.void or (tally.unable and not self.depth):
-            return Outcome(Verdict.UNDECIDED, tally.void or tally.doubt)
+        if tally.void or tally.suspect or (tally.unable and not self.depth):
+            return Outcome(Verdict.UNDECIDED, tally.void or tally.suspicion or tally.doubt)
         if tally.undefined == tally.skipped > 0 and not tally.points:
             return Outcome(Verdict.UNDECIDED, f"it is defined at no point tried: {tally.reason}")
         return None

@@ -31,6 +31,8 @@ class Plan:
     # Whether it is about a model; and has only the model's integrals, which are known to exist.
     for_model: bool = False
     trusting: bool = False
+    # The ledger's claims and a model's questions about itself are many, and get fewer points.
+    is_light: bool = False
     # A setting on the same domain, which has much of the work done already.
     setting: Setting | None = None
 
@@ -44,6 +46,7 @@ class Algebra(Plan):
 
     sizes: Sizes = field(default_factory=dict)
     proof: Proof | None = None
+    is_light: bool = field(default=True, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -51,3 +54,4 @@ class Numeric(Plan):
     """At points, to so many digits."""
 
     digits: float = 30
+    is_light: bool = field(default=True, kw_only=True)

@@ -111,19 +111,8 @@ def _in_pieces(
         if not (found := _in_pieces(side, relation, indices, splits - 1)):
             return []
         pieces += found
-    return pieces if _at_the_kink(setting, relation, indices, x, place, splits) else []
-
-
-def _at_the_kink(
-    setting: Setting, relation: Relation, indices: Indices, x: Node, place: Node, splits: int
-) -> bool:
-    """Whether it holds there too. A derivative cannot be taken at one value of its variable."""
-    if tree.has(relation, tree.Derivative | tree.Named):
-        return False
-    there = tree.substituted(relation, {x: place})
-    assert isinstance(there, Relation)
-    plain = Setting(setting.where, [r for r in setting.assume if x not in r.free], setting.sizes)
-    return bool(_in_pieces(plain, there, indices, splits - 1))
+    there = setting.at_kink(relation, x, place)
+    return pieces if there and _in_pieces(*there, indices, splits - 1) else []
 
 
 def _integer_cases(setting: Setting, relation: Relation, indices: Indices) -> Iterator[Indices]:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain, islice, product
-from typing import Any
+from typing import Any, cast
 
 import sympy as sp
 from beltrami.symbolic.exact.factored import Element
@@ -15,12 +16,14 @@ from beltrami.symbolic.language.door import from_sympy, to_sympy
 from beltrami.symbolic.language.tree import (
     ZERO,
     Derivative,
+    N,
     Named,
     Node,
     Number,
     Relation,
     Symbol,
     call,
+    has,
     nodes,
     number,
     substituted,
@@ -151,18 +154,18 @@ class Setting:
                 raise
             below, above = (side.closed_form(e, splits - 1) for side in self.sides(*kink))
             x, place = map(to_sympy, kink)
-            at_kink = self._at_kink(from_sympy(e), *kink, splits - 1)
+            at_kink = None
+            if there := self.at_kink(from_sympy(e), *kink):
+                with suppress(ZeroDivisionError):
+                    at_kink = there[0].closed_form(there[1], splits - 1)
             if at_kink is None or at_kink == above.xreplace({x: place}):
                 return sp.Piecewise((below, x < place), (above, True))
             return sp.Piecewise((below, x < place), (above, x > place), (at_kink, True))
         return self.write(value)
 
-    def _at_kink(self, e: Node, x: Symbol, place: Number, splits: int) -> Expr | None:
-        """None where it divides by zero, or has a derivative, which need not exist at a kink."""
-        if any(isinstance(part, Derivative | Named) for part in nodes(e)):
+    def at_kink(self, e: N, x: Symbol, place: Number) -> tuple[Setting, N] | None:
+        """The setting and the tree there, unless it has a derivative, which need not exist."""
+        if has(e, Derivative | Named):
             return None
         plain = Setting(self.where, [r for r in self.assume if x not in r.free], self.sizes)
-        try:
-            return plain.closed_form(substituted(e, {x: place}), splits)
-        except ZeroDivisionError:
-            return None
+        return plain, cast(N, substituted(e, {x: place}))

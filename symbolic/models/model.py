@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -105,13 +104,9 @@ class Model:
         )
 
     def _vanish(self, expressions: Sequence[Expr], question: str) -> bool:
-        where, assume, plan = (
-            self.setting.where,
-            self.setting.assume,
-            Plan(for_model=True, trusting=True),
-        )
+        plan = Plan(for_model=True, trusting=True, is_light=True, setting=self.setting)
         for e in map(from_sympy, expressions):
-            found = decision(e, where, assume, replace(plan, setting=self.setting))
+            found = decision(e, self.setting.where, self.setting.assume, plan)
             if found.answer == "unknown":
                 raise UnsupportedError(f"it is not decided whether {question}: {found.reason}")
             if found.answer == "nonzero":
