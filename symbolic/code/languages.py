@@ -6,12 +6,12 @@ Adding 0i turns an imaginary part of −0 into +0, so that log(−x) takes its p
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from beltrami.symbolic.functions import FUNCTIONS
+from beltrami.symbolic.functions import NAMES
 
 
 def _calls(language: str) -> dict[str, str]:
     """The functions of the table that a language has itself."""
-    return {name: f.spellings[language] for name, f in FUNCTIONS.items() if language in f.spellings}
+    return {name: f.spellings[language] for name, f in NAMES.items() if language in f.spellings}
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from functools import cache
 
 import sympy as sp
 from beltrami.symbolic.code.program import Input, Loop, Program
-from beltrami.symbolic.functions import FUNCTIONS
+from beltrami.symbolic.functions import NAMES
 from beltrami.symbolic.language.door import to_sympy
 from beltrami.symbolic.language.parser import formula
 from flint import fmpq
@@ -141,13 +141,16 @@ def lowered(e: Expr) -> Expr | None:
     if isinstance(e, sp.Max | sp.Min):
         first, rest = e.args[0], e.func(*e.args[1:])
         return below(first, rest, *((rest, first) if isinstance(e, sp.Max) else (first, rest)))
-    if function := FUNCTIONS.get(type(e).__name__):
+    if function := NAMES.get(type(e).__name__):
         numbers = [fmpq(int(a.p), int(a.q)) if a.is_Rational else None for a in e.args]
-        is_complete = len(numbers) == len(function.arguments)
-        if text := (is_complete and function.special(*numbers)) or function.definition:
+        arguments = list(e.args)
+        if len(arguments) < len(function.arguments):  # SymPy leaves out only a last argument of 1
+            arguments, numbers = [*arguments, sp.S.One], [*numbers, fmpq(1)]
+        is_complete = len(arguments) == len(function.arguments)
+        if text := is_complete and (function.special(*numbers) or function.definition):
             simpler = formula(function.name, text)
             slots = map(to_sympy, simpler.variables)
-            return to_sympy(simpler.body).xreplace(dict(zip(slots, e.args, strict=True)))
+            return to_sympy(simpler.body).xreplace(dict(zip(slots, arguments, strict=True)))
     return None
 
 

@@ -252,6 +252,8 @@ class Field(Ring):
             return (self.constant(cut.offset) + turn * atom.arguments[-1]).collected()
 
         function = record(atom.head)
+        if function.composite:  # its cuts are not listed, so any point may be on one
+            return [self.constant(-1)]
         if function.cutless(*(a.rational for a in atom.arguments)):
             return []
         return list(map(distance, function.cuts))

@@ -10,6 +10,7 @@ from beltrami.symbolic.exact.signs import POSITIVE
 from beltrami.symbolic.functions import record
 from beltrami.symbolic.functions.record import Function
 from beltrami.symbolic.language.parser import formula
+from flint import fmpq
 
 from beltrami.errors import UnsupportedError
 
@@ -45,19 +46,68 @@ def reduced(interpret: Interpreter, name: str, arguments: list[Element]) -> Elem
         raise UnsupportedError(f"the arguments of {name} are not shown to be real")
     if simpler := function.special(*numbers):
         return value(simpler)
-    margins = (value(text) for text in function.provided)
-    if function.definition and all(
-        field.signs.of(u + field.conjugate(u)) == POSITIVE for u in margins
-    ):
+    if _may_define(interpret, function, arguments):
         return value(function.definition)
+    if name == "floor":
+        return _floor(field, z)
+    if function.branches and (side := _side(field, value(function.kink))):
+        return value(function.branches[side < 0])
     for place, known in function.values.items() if not field.variables(z) else ():
         if not (z - value(place)).collected().terms:
             return value(known)
     if function.reflection and min(z.terms.values(), default=0) < 0:
         return value(function.reflection, -z)
-    if function.recurrence and function.recurs(*numbers) and (shift := _shift(field, z)):
-        return _shifted(interpret, function, arguments, shift)
+    if function.recurrence and function.recurs(*numbers):
+        return _shifted(interpret, function, arguments)
     return field.atom(name, *arguments)
+
+
+def _may_define(interpret: Interpreter, f: Function, arguments: list[Element]) -> bool:
+    field = interpret.field
+    if not f.definition or (f.composite and f.derivatives):
+        return False
+    if f.continuous_in:
+        others = dict(zip(f.arguments, arguments, strict=True))
+        own = others.pop(f.continuous_in)
+        are_fixed = all(field.is_integer(x) for a in others.values() for x in field.variables(a))
+        if are_fixed and _always_varies(field, own):
+            return True
+    margins = (at(interpret, f.name, text, arguments) for text in f.provided)
+    return all(field.signs.of(u + field.conjugate(u)) == POSITIVE for u in margins)
+
+
+def _always_varies(field: Field, z: Element) -> bool:
+    """Whether it is a polynomial that is not constant, whatever values the integers take."""
+    atoms = (field.atoms[g] for g in z.generators)
+    if not z.is_polynomial or any(atom.arguments or atom.is_unknown for atom in atoms):
+        return False
+    kinds = [set(map(field.is_integer, field.variables(term))) for term in field.summands(z)]
+    return {False} in kinds and {False, True} not in kinds
+
+
+def _side(field: Field, u: Element) -> int:
+    """1 or −1 if it keeps that sign and is never 0, since a jump has a value of its own."""
+    sign = field.signs.of(u)
+    if sign and sign.strict and not field.has_wild_power:
+        return sign.direction
+    field.kinks |= u.collected().factors
+    return 0
+
+
+def _floor(field: Field, z: Element) -> Element:
+    """Whole terms are taken out of it, and what is left may be shown to lie between 0 and 1."""
+
+    def whole_part(term: Element) -> Element:
+        ((monomial, c),) = term.terms.items()
+        if term.is_polynomial and all(map(field.is_integer, term.generators)):
+            return Element(field, {monomial: fmpq(1)}) * field.constant(c.floor())
+        return field.constant(0)
+
+    whole = field.sum(map(whole_part, field.summands(z)))
+    rest, one = (z - whole).collected(), field.constant(1)
+    if not rest.terms or (_side(field, rest), _side(field, one - rest)) == (1, 1):
+        return whole
+    return whole + field.atom("floor", rest)
 
 
 def _shift(field: Field, z: Element) -> int:
@@ -75,13 +125,23 @@ def _shift(field: Field, z: Element) -> int:
     return shift if abs(shift) <= MAX_SHIFT else 0
 
 
-def _shifted(interpret: Interpreter, f: Function, arguments: list[Element], shift: int) -> Element:
-    assert f.recurrence
-    field, (*others, z) = interpret.field, arguments
-    base = z - field.constant(shift)
-    value = reduced(interpret, f.name, [*others, base])
-    for k in range(shift) if shift > 0 else range(-1, shift - 1, -1):
-        place = [*others, base + field.constant(k)]
-        factor, term = (at(interpret, f.name, text, place) for text in f.recurrence)
+def _shifted(interpret: Interpreter, f: Function, arguments: list[Element]) -> Element:
+    field, z = interpret.field, arguments[f.stepped]
+    shift = _shift(field, z)
+
+    def place(k: int) -> list[Element]:
+        moved = list(arguments)
+        moved[f.stepped] = z + field.constant(k - shift)
+        return moved
+
+    steps = [
+        [at(interpret, f.name, text, place(k)) for text in f.recurrence or ()]
+        for k in (range(shift) if shift > 0 else range(-1, shift - 1, -1))
+    ]
+    # A factor that is 0 may stand beside a pole, as in rf(−k, k + 1) for k < 0.
+    if not steps or not all(factor.collected().terms for factor, _ in steps):
+        return field.atom(f.name, *arguments)
+    value = reduced(interpret, f.name, place(0))
+    for factor, term in steps:
         value = factor * value + term if shift > 0 else (value - term) / factor
     return value

@@ -19,6 +19,7 @@ from itertools import islice
 from beltrami.symbolic.exact.factored import Element
 from beltrami.symbolic.exact.field import Field
 from beltrami.symbolic.exact.signs import Signs
+from beltrami.symbolic.functions import record
 from beltrami.symbolic.language.tree import PI, I
 from beltrami.symbolic.points.balls import Balls
 from beltrami.symbolic.points.space import Space
@@ -77,6 +78,7 @@ class Thinness:
             not isinstance(atom.head, str)
             or len(atom.arguments) != 1
             or atom.head in ("exp", "conjugate")
+            or self._may_be_flat(g)
         ):
             return False
         (z,) = atom.arguments
@@ -87,6 +89,11 @@ class Thinness:
             and not any(map(field.is_integer, variables))
         )
 
+    def _may_be_flat(self, g: int) -> bool:
+        """Whether it is a function such as floor, which is constant on open sets."""
+        head = self.field.atoms[g].head
+        return isinstance(head, str) and record(head).real_only
+
     def _analytic(self, g: int) -> bool:
         """Whether it is one analytic function on the whole domain, but for poles."""
         field, atom = self.field, self.field.atoms[g]
@@ -94,6 +101,8 @@ class Thinness:
             return True
         if g in field.relations and all(map(field.is_integer, variables)):
             return False  # such as (−1)ⁿ, which is 1 for half of its values
+        if self._may_be_flat(g):
+            return False
         if not all(self._is_analytic(h) for a in atom.arguments for h in a.generators):
             return False
         distances = field.cut_distances(atom)

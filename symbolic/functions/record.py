@@ -8,6 +8,9 @@ from typing import Any, NamedTuple
 
 from flint import acb, fmpq
 
+# What a function gives where it is unable to enclose a value.
+NO_BALL = acb("nan", "nan")
+
 
 class Cut(NamedTuple):
     """The last argument z is on this cut where offset + slope·z is a real number ≤ 0.
@@ -22,7 +25,7 @@ class Cut(NamedTuple):
         return self.offset + self.slope * z
 
     def formula(self, z: str) -> str:
-        factor = {1: "+", -1: "-", 1j: "+ I*", -1j: "- I*"}[self.slope]
+        factor = {1: "+", -1: "-", 1j: "+ I*", -1j: "- I*"}.get(self.slope, f"+ {self.slope}*")
         return f"{self.offset} {factor}{z}" if self.offset else z
 
 
@@ -44,6 +47,15 @@ class Asymptotic(NamedTuple):
 def exactly(formula: str, large: str = "", sector: float = 1) -> Asymptotic:
     """A formula with no error, which holds everywhere if nothing has to be large."""
     return Asymptotic(large, sector, lambda *_: (formula,))
+
+
+def expanded(special: Callable[..., str | None], large: str = "") -> Asymptotic:
+    """The simpler formula that some arguments give, such as a polynomial for a whole degree."""
+    return Asymptotic(large, 1, lambda _, *known: (text,) if (text := special(*known)) else ())
+
+
+def polynomial(p: Any, x: str) -> str:
+    return " + ".join(f"({c})*{x}^{k}" for k, c in enumerate(p.coeffs())) or "0"
 
 
 def _nowhere(*_: Any) -> Any:
@@ -78,15 +90,23 @@ class Function:
     kink: str = ""
     # What it is where that formula is positive, and where it is negative.
     branches: tuple[str, ...] = ()
+    # Whether it is so off its `cuts`. If not, and with no definition, it is taken at reals only.
     holomorphic: bool = True
+    # Whether it has the cuts of its definition instead, which may lie in any argument. It then
+    # does not count as holomorphic. With derivatives of its own, it stays an atom in the field.
+    composite: bool = False
 
     # An equal formula in more basic functions. It and the derivatives need no further care where
     # each of `provided` has a real part > 0.
     definition: str = ""
     provided: tuple[str, ...] = ()
+    # The definition also holds but for isolated values of this argument, and the function is
+    # continuous in it while the others are fixed.
+    continuous_in: str = ""
     derivatives: Mapping[str, str] = field(default_factory=dict)
-    # f(z + 1) = factor·f(z) + term, as (factor, term), in the last argument.
+    # f(z + 1) = factor·f(z) + term, as (factor, term), in the argument at the place `stepped`.
     recurrence: tuple[str, str] | None = None
+    stepped: int = -1
     # Whether the recurrence holds at these other arguments.
     recurs: Callable[..., Any] = lambda *_: True
     # f(−z) in terms of f(z), in the last argument.

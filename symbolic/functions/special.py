@@ -9,21 +9,19 @@ from beltrami.symbolic.functions.record import (
     ABOVE_ONE,
     BELOW_MINUS_ONE,
     NEGATIVE,
+    NO_BALL,
     Asymptotic,
     Function,
     at_gamma_pole,
     exactly,
     natural,
+    polynomial,
     whole,
 )
 from flint import acb, acb_poly, fmpq, fmpq_poly
 from scipy import special
 
 MOST_TERMS = 10_000
-
-
-def _polynomial(p: fmpq_poly, x: str) -> str:
-    return " + ".join(f"({c})*{x}^{k}" for k, c in enumerate(p.coeffs()))
 
 
 def _erfc_series(n: int, _: Any) -> tuple[str, str]:
@@ -41,7 +39,7 @@ def _zeta_special(s: fmpq | None, a: fmpq | None) -> str | None:
     if n is None or abs(n) > 100:
         return None
     if n <= 0:
-        return _polynomial(fmpq_poly.bernoulli_poly(1 - n) / (n - 1), "a")
+        return polynomial(fmpq_poly.bernoulli_poly(1 - n) / (n - 1), "a")
     if n % 2 == 0 and a == 1:
         return f"({abs(fmpq.bernoulli(n)) / (2 * math.factorial(n))})*(2*pi)^{n}"
     return None
@@ -70,7 +68,7 @@ def _polylog_special(s: fmpq | None, z: fmpq | None) -> str | None:
     p = z_ = fmpq_poly([0, 1])
     for k in range(1, n + 1):
         p = z_ * (p.derivative() * (1 - z_) + k * p)
-    return f"({_polynomial(p, 'z')})/(1 - z)^{n + 1}"
+    return f"({polynomial(p, 'z')})/(1 - z)^{n + 1}"
 
 
 def _dilogarithm(formula: str) -> Any:
@@ -85,7 +83,7 @@ def _legendre(degree: acb, z: acb) -> acb:
 
 def _legendre_special(degree: fmpq | None, z: fmpq | None) -> str | None:
     if (n := whole(degree)) is not None and abs(n) < 100:
-        return _polynomial(fmpq_poly.legendre_p(max(n, -1 - n)), "z")
+        return polynomial(fmpq_poly.legendre_p(max(n, -1 - n)), "z")
     return "1" if z == 1 else None
 
 
@@ -145,6 +143,31 @@ def _besselk_bound(*_: Any) -> tuple[str, str]:
     return "0", f"gamma({mu})*(2/z)^{mu}/2"
 
 
+def _bessely_near_zero(_: int, nu: fmpq | None, z: Any) -> tuple[str, ...]:
+    """By its series (DLMF 10.8.2) for order 0."""
+    if nu == 0:
+        return "2*(log(z/2) + EulerGamma)*besselj(0, z)/pi", "z^2/4"
+    if whole(nu) is not None:
+        return ()
+    return ("(besselj(nu, z)*cos(pi*nu) - besselj(-nu, z))/sin(pi*nu)",)
+
+
+def _hankel_function(kind: int, sign: str, unit: complex) -> Function:
+    return Function(
+        f"hankel{kind}",
+        ("nu", "z"),
+        lambda nu, z: z.bessel_j(nu) + unit * z.bessel_y(nu),
+        getattr(special, f"hankel{kind}"),
+        latex=rf"H^{{({kind})}}_{{#1}}\left(#2\right)",
+        spellings={"mpmath": f"mp.hankel{kind}({{}}, {{}})"},
+        undefined=lambda nu, z: z == 0,
+        reach={"nu": 1e4},
+        cuts=(NEGATIVE,),
+        # It must never be an atom, since conjugation turns it into the other kind.
+        definition=f"besselj(nu, z) {sign} I*bessely(nu, z)",
+    )
+
+
 def _hypergeometric(a: list[acb], b: list[acb], z: acb) -> acb:
     """A series that ends is a polynomial, even if a later term would divide by zero."""
     last = _last_term(a)
@@ -185,6 +208,33 @@ def hypergeometric(p: int, q: int) -> Function:
         reach=dict.fromkeys([*a, *b], 1e4),
         cuts=(ABOVE_ONE,) if p > q else (),
         derivatives={"z": f"hyper({raised[0]}, {raised[1]}, z){ratio}"},
+    )
+
+
+def _regularized(a: list[acb], b: list[acb], z: acb) -> acb:
+    if len(a) > len(b) + 1 and _last_term(a) is None and not z.is_zero():
+        return NO_BALL
+    return z.hypgeom(a, b, regularized=True)
+
+
+@cache
+def regularized(p: int, q: int) -> Function:
+    """ₚF_q over the gamma function of each lower parameter, which is entire in them."""
+    plain = hypergeometric(p, q)
+    a, b = plain.arguments[:p], plain.arguments[p:-1]
+    rows = [f"[{', '.join(row)}]" for row in (a, b)]
+    raised = [f"[{', '.join(f'{x} + 1' for x in row)}]" for row in (a, b)]
+    slope = f"hyper_regularized({raised[0]}, {raised[1]}, z)" + "".join(f"*{x}" for x in a)
+    return Function(
+        f"hyper_regularized_{p}_{q}",
+        plain.arguments,
+        lambda *x: _regularized(list(x[:p]), list(x[p:-1]), x[-1]),
+        latex=plain.latex.replace("F_", r"\tilde{F}_"),
+        reach=plain.reach,
+        cuts=plain.cuts,
+        definition=f"hyper({rows[0]}, {rows[1]}, z)" + "".join(f"/gamma({x})" for x in b),
+        provided=b,
+        derivatives={"z": slope},
     )
 
 
@@ -291,4 +341,21 @@ RECORDS = (
         Asymptotic("1/z", 0, _besselk_bound),
         undefined=lambda nu, z: z == 0,
     ),
+    _bessel(
+        "y",
+        "(bessely(nu - 1, z) - bessely(nu + 1, z))/2",
+        Asymptotic(
+            "z",
+            0.49,
+            _waves(
+                ("-I*exp(I*(z - nu*pi/2 - pi/4))/sqrt(2*pi*z)", "-I*z"),
+                ("I*exp(-I*(z - nu*pi/2 - pi/4))/sqrt(2*pi*z)", "I*z"),
+            ),
+        ),
+        Asymptotic("1/z", 1, _bessely_near_zero),
+        # At the orders −1/2, −3/2, ... it is a multiple of J, and tends to 0.
+        undefined=lambda nu, z: z == 0 and (acb(nu).real >= 0 or 0 not in acb(nu).cos_pi()),
+    ),
+    _hankel_function(1, "+", 1j),
+    _hankel_function(2, "-", -1j),
 )

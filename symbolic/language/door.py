@@ -6,7 +6,7 @@ from functools import cache, lru_cache, reduce
 from typing import Any
 
 import sympy as sp
-from beltrami.symbolic.functions import FUNCTIONS, grouped, record
+from beltrami.symbolic.functions import NAMES, grouped, record
 from beltrami.symbolic.language import notation, tree
 from beltrami.symbolic.language.parser import CONSTANTS, function_of
 from beltrami.symbolic.language.tree import Call, Lambda, Node, Number, Relation, Symbol
@@ -104,8 +104,14 @@ def _operation(e: Any, parts: tuple[Any, ...]) -> Node:
         return tree.Named(meaning(type(e)), parts)
     if type(e) in _SAME_FIELDS:
         return _SAME_FIELDS[type(e)](*parts)  # type: ignore[no-any-return]
-    if name in FUNCTIONS and type(e) is getattr(sp, name):
-        return function_of(name, parts)
+    if isinstance(e, sp.bernoulli) and len(parts) == 1:  # SymPy's numbers have B₁ = +1/2
+        return tree.call(name, parts[0], tree.ONE)
+    if isinstance(e, sp.Heaviside) and e.args[1] == sp.S.Half:
+        return tree.call(name, parts[0])
+    if name in NAMES and type(e) is getattr(sp, name, None):
+        missing = len(NAMES[name].arguments) - len(parts)
+        if missing == 0 or (missing == 1 and NAMES[name].default is not None):
+            return function_of(name, parts)
     raise _refusal(e)
 
 
@@ -205,13 +211,20 @@ def power(base: Expr, exponent: Expr) -> Expr:
 
 def function(name: str, *arguments: Expr) -> Expr:
     """A function of the table in SymPy, without those of its simplifications that can be wrong."""
+    if name.startswith("hyper_regularized") or name in ("hyperu", "legenq"):  # SymPy has none
+        return notation.Inert(Call(name, tuple(map(from_sympy, arguments))))
     if (p := grouped(name)) is not None:
         return sp.hyper(arguments[:p], arguments[p:-1], arguments[-1], evaluate=False)
     if name == "legendre":
         return legendre(*arguments)
+    if name == "betainc_regularized":  # it takes no options, and simplifies nothing
+        return sp.betainc_regularized(*arguments)
     if name == "sqrt":
         return power(arguments[0], sp.S.Half)
-    if arguments[-1] == record(name).default:
+    if name in ("chebyshevt", "chebyshevu") and not arguments[0].is_integer:
+        # As with Legendre's, SymPy would give these the parity of any degree.
+        return notation.Inert(Call(name, tuple(map(from_sympy, arguments))))
+    if arguments[-1] == record(name).default and name != "bernoulli":
         arguments = arguments[:-1]
     # It judges a number real by its first digits, and moves a bar inside a function on its cut.
     is_bar = name == "conjugate" and arguments[0].is_Atom

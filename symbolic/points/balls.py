@@ -149,7 +149,7 @@ class Balls:
             if "mirror" not in vars(self):
                 self.mirror = self._moved(acb.conjugate, self.analytic)
             return conjugate(self.mirror(last))
-        if is_continued and (not function.holomorphic or e.name == "sqrt"):
+        if is_continued and function.definition and (not function.holomorphic or e.name == "sqrt"):
             return self(instance(e, function.definition))
         arguments = list(map(self, e.arguments))
         has_cut = self.analytic and function.cuts and not function.cutless(*arguments)
@@ -159,7 +159,11 @@ class Balls:
                 return self._log_on_cut(last)
             raise UnableError("the integrand meets a branch cut")
         self.notes.work += 30 * bool(function.reach)
-        return function_value(function, arguments)
+        value = function_value(function, arguments)
+        # A function of real numbers is continued only where it is constant, as floor may be.
+        if is_continued and not function.holomorphic and not acb(value).is_exact():
+            raise UnableError(f"{e.name} is not analytic there")
+        return value
 
     def _slope(self, e: Slope) -> Value:
         if self.moving in e.free:

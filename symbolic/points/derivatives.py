@@ -198,7 +198,8 @@ def _is_real(e: Node) -> bool:
         case Pow(base, exponent):
             return isinstance(exponent, Number) and exponent.denominator == 1 and _is_real(base)
         case Call(name, arguments):
-            return not record(name).cuts and all(map(_is_real, arguments))
+            has_cut = record(name).cuts or record(name).composite
+            return not has_cut and all(map(_is_real, arguments))
     return (
         isinstance(e, Add | Mul | Number | tree.Constant)
         and e is not tree.I

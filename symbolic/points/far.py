@@ -186,4 +186,5 @@ class Far:
 
     def _enclosed(self, e: Call) -> Expansion:
         balls = [self(argument).enclosure() for argument in e.arguments]
-        return self.range.sum([Term(function_value(record(e.name), balls), ONE, False)])
+        value = function_value(record(e.name), balls)
+        return self.range.sum([Term(value, ONE, value.is_exact())])

@@ -60,7 +60,7 @@ def watched(e: Node) -> tuple[Node, ...]:
             ends = [instance(node, cut.formula(function.arguments[-1])) for cut in function.cuts]
             found += [call("im", end) for end in ends[:1]]
             ends += [instance(node, function.kink)] if function.kink else []
-            if function.holomorphic and "/" in function.definition:
+            if function.composite or (function.holomorphic and "/" in function.definition):
                 found += watched(instance(node, function.definition))
             found += [factor for end in ends for factor in _factors(end)]
         elif isinstance(node, tree.Relation):
@@ -92,6 +92,8 @@ def cut_distances(e: Node) -> frozenset[Node]:
         own = [e.base]
     elif isinstance(e, Call):
         function = record(e.name)
+        if function.composite:
+            return cut_distances(instance(e, function.definition))
         own = [instance(e, cut.formula(function.arguments[-1])) for cut in function.cuts]
     inside = () if isinstance(e, tree.Over) else [e.body] if isinstance(e, Slope) else e.parts
     return frozenset(own).union(*map(cut_distances, inside))

@@ -102,6 +102,8 @@ def test_true_local_identities_are_accepted():
         total(x[k + 1] - x[k]) - x[n + 1] + x[1],
         2**n - 2 * n,
         sp.binomial(n, 9),
+        sp.floor(n / 9),
+        Product(9 - k, (k, 1, n)) - sp.ff(8, n),
         Product(n - k, (k, 1, 9)),
         Product(9 - k, (k, 1, n)) - sp.binomial(8, n) * sp.factorial(n),
         total(x[k]) / total(x[k] + 1) - x[1] / (x[1] + 1),
@@ -113,7 +115,7 @@ def test_what_holds_for_small_sizes_only_or_is_not_local_is_rejected(e):
         verify(eq(e, 0))
 
 
-@pytest.mark.parametrize("e", [sp.floor(n / 9), Product(9 - k, (k, 1, n)) - sp.ff(8, n)], ids=str)
+@pytest.mark.parametrize("e", [sp.primepi(n / 9), sp.fresnels(n)], ids=str)
 def test_what_the_tree_cannot_represent_is_no_statement(e):
     with pytest.raises(UnsupportedError, match="cannot be part of a statement"):
         verify(eq(e, 0))

@@ -48,8 +48,8 @@ def test_wirtinger_derivatives_are_their_definition(f, variable, sign):
 def test_wirtinger_where_sympy_gives_up():
     assert wirtinger(z, conjugate(z)) == 0
     assert wirtinger(Abs(z), z).subs(z, 7) == Rational(1, 2)
-    with pytest.raises(BeltramiError, match="floor"):
-        wirtinger(sp.floor(z), z)
+    with pytest.raises(BeltramiError, match="fresnels"):
+        wirtinger(sp.fresnels(z), z)
 
 
 @pytest.mark.parametrize(

@@ -64,7 +64,7 @@ def test_symbols_that_do_not_commute_are_refused(ask):
 
 @pytest.mark.parametrize(
     "e",
-    [sp.floor(sp.Symbol("x")), sp.Function("f")(1), sp.MatrixSymbol("A", 2, 2), sp.nan],
+    [sp.fresnels(sp.Symbol("x")), sp.Function("f")(1), sp.MatrixSymbol("A", 2, 2), sp.nan],
     ids=str,
 )
 def test_what_the_tree_cannot_represent_is_refused_at_the_door(e):
