@@ -69,7 +69,9 @@ def prediction():
             (seconds,), ((_, error),) = timed(call, seconds=0)
             times.append(seconds)
             errors.append(error)
-        slowest = f"the slowest of {count} series takes {duration(max(times))}; " * (count > 1)
+        slowest = (
+            f"the slowest of {count} series takes {duration(max(times))}; " if count > 1 else ""
+        )
         row(
             f"`fit_ar`, order {order}, N = {length:,}",
             duration(np.median(times)),

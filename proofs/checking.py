@@ -9,19 +9,23 @@ from pathlib import Path
 from typing import Any
 
 from beltrami.proofs import ledger
-from beltrami.proofs.claims.claim import Claim
+from beltrami.proofs.claims.claim import BadClaimError, Claim
 from beltrami.proofs.claims.runner import LEDGER_SECONDS, Result, run
 
 from beltrami.errors import BeltramiError, located, refusal
 from beltrami.runtime.workers import Stopped, borrowed
 
 USER_SECONDS, READING_SECONDS = 60.0, 10.0
+_STATEMENT = r"[=<>≤≥]|^\s*(converges|proportional|superharmonic|Eq|[LG][te])\s*\(|^(is|has)_\w+$"
 
 
 def check(
     *targets: Any,
     where: Mapping[Any, Any] | None = None,
     assume: Sequence[Any] = (),
+    let: Mapping[str, Any] | None = None,
+    random: Mapping[str, str] | None = None,
+    steps: Sequence[Any] = (),
     model: Any = None,
     deep: bool = False,
     seconds: float | None = None,
@@ -29,10 +33,13 @@ def check(
 ) -> list[Result]:
     """Check claims, or the whole ledger if none is given, and return one result for each.
 
-    A target is a TOML file; a statement, as text or a SymPy relation, about the variables in
-    `where` and `model`; or a pattern for the ledger: an id, a glob, a part of an id, or a label
-    such as "(34)". A claim that takes over `seconds` is stopped, and is undecided. With `deep`, the
-    ledger's direct computations go on to larger sizes.
+    A target is a TOML file; a statement, as text or a SymPy relation; or a pattern for the ledger:
+    an id, a glob, a part of an id, or a label such as "(34)". `where`, `assume`, `let`, `random`,
+    `steps` and `model` go with each statement, as in a file. A claim that takes over `seconds` is
+    stopped. With `deep`, the ledger's direct computations go on to larger sizes.
+
+    A claim of a file that is bad input is undecided, with an `error` among its details. If there is
+    no other claim, or it is a statement, the error is raised.
 
     >>> check("ar.metric")
     [<ar.metric: proved, for every p, by the locality lemma>]
@@ -46,26 +53,33 @@ def check(
     patterns = [x for x in targets if not _is_file(x) and not _is_statement(x)]
     own: dict[str, Claim] = {}
     limit = seconds or (USER_SECONDS if files or statements else LEDGER_SECONDS)
+    keys = {"where": where, "assume": assume, "let": let, "random": random, "steps": steps}
     if files or statements:
-        own = _read(files, statements, where or {}, assume, model, limit)
-    elif where or assume or model:
-        raise BeltramiError("where, assume and model go with a statement, such as 'x^2 >= 0'")
+        own = _read(files, statements, keys, model, limit)
+    elif model or any(keys.values()):
+        raise BeltramiError(f"{', '.join(keys)} and model go with a statement, such as 'x^2 >= 0'")
     names = [*own, *(ledger.select(patterns) if patterns or not targets else ())]
     if not names:
         raise BeltramiError(f"{files[0]}: there is no [[claim]] to check")
     claims: Any = ChainMap(own, ledger.claims())  # type: ignore[arg-type]
-    return run(claims, names, deep=deep, seconds=limit, progress=progress)
+    results = run(claims, names, deep=deep, seconds=limit, progress=progress)
+    errors = [
+        result.outcome.details["error"] for result in results if "error" in result.outcome.details
+    ]
+    if errors and ((len(set(errors)) == 1 and len(errors) == len(results)) or not files):
+        raise BadClaimError(errors[0])
+    return results
 
 
 def _read(
-    paths: list[Path], statements: list[Any], where: Any, assume: Any, model: Any, seconds: float
+    paths: list[Path], statements: list[Any], keys: Any, model: Any, seconds: float
 ) -> dict[str, Claim]:
     """In a worker, since the ends of a domain are formulas that may take any time."""
     from beltrami.proofs.claims import files
     from beltrami.symbolic.reading import through_the_door
 
     with located("claim-1"):  # pickling would let SymPy rewrite its own objects
-        given = through_the_door([statements, where, assume])
+        given = through_the_door([statements, keys])
     try:
         with borrowed() as worker:
             return worker.call(
@@ -81,4 +95,4 @@ def _is_file(target: Any) -> bool:
 
 
 def _is_statement(target: Any) -> bool:
-    return not isinstance(target, str) or bool(re.search("[=<>≤≥]", target))
+    return not isinstance(target, str) or bool(re.search(_STATEMENT, target))

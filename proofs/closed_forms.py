@@ -9,6 +9,7 @@ from beltrami.proofs.catalogue import Quantity, quantity
 from beltrami.proofs.catalogue.quantity import ORDINARY, Argument
 from beltrami.symbolic.ar.programs import PROGRAMS
 from beltrami.symbolic.code import FORMATS, Input, Program, render
+from beltrami.symbolic.language.printers import text
 from mpmath import mpf
 
 from beltrami.errors import BeltramiError, located, refusal, require_known
@@ -75,7 +76,7 @@ def derive(
     entry = quantity(name)
     if partition is not None and name != "zonal_polynomial":
         raise refusal("partition", "goes with zonal_polynomial")
-    fixed = [[2] if partition is None else partition] * (name == "zonal_polynomial")
+    fixed = [[2] if partition is None else partition] if name == "zonal_polynomial" else []
 
     def program() -> Program:
         inputs = _inputs(entry, size, length, code=True)
@@ -102,8 +103,8 @@ def derive(
     return formula() if to is None else render(formula, to, program)
 
 
-def derive_from_file(name: str, path: Path, arguments: list[str], to: str) -> str:
-    """A quantity of the model in a file, in a format."""
+def derive_from_file(name: str, path: Path, arguments: list[str], to: str, size: int | None) -> str:
+    """A quantity of the model in a file, in a format. Each of the model's sizes is `size`."""
     from beltrami.proofs.claims.files import read
 
     require_known("format", to.lower(), FORMATS)
@@ -111,4 +112,8 @@ def derive_from_file(name: str, path: Path, arguments: list[str], to: str) -> st
     with located(f"{path}: [model]"):
         if model is None:
             raise BeltramiError("the file has none")
+        if size is not None:
+            if not model.family.sizes:
+                raise BeltramiError("it has no size, so --size does not go with it")
+            model = model.at(**{text(n): size for n in model.family.sizes})
         return model.export(name, *arguments, to=to)

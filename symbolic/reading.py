@@ -2,31 +2,83 @@
 
 from __future__ import annotations
 
-import unicodedata
-from collections.abc import Mapping
+import ast
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import sympy as sp
 from beltrami.symbolic.arguments import exact
-from beltrami.symbolic.language import tree
+from beltrami.symbolic.language import syntax, tree
 from beltrami.symbolic.language.door import from_sympy
-from beltrami.symbolic.language.parser import Names, Parser
+from beltrami.symbolic.language.forms import Law
+from beltrami.symbolic.language.parser import Let, Names, Parser
 from beltrami.symbolic.language.printers import text
-from beltrami.symbolic.language.tree import Node, Relation, Symbol
-from beltrami.symbolic.points.domains import Disc, Domain, Integers, Reals
+from beltrami.symbolic.language.tree import Node, Relation
+from beltrami.symbolic.points.domains import Disc
+from beltrami.symbolic.sized import laws, quantities
+from beltrami.symbolic.sized.declared import (
+    Declarations,
+    Declared,
+    declare,
+    kind_of,
+    mentioned,
+    sides_of,
+    variable,
+)
 
 from beltrami.errors import BeltramiError, located
 
-MAX_VARIABLES = 24
+MAX_VARIABLES, MAX_LETS = 24, 200
 _KINDS = {"real": "a real", "integer": "an integer"}
-_DOMAINS = {
-    ("complex", 0): Disc,
-    ("disc", 1): Disc,
-    ("disk", 1): Disc,
-    ("real", 0): Reals,
-    ("real", 2): Reals,
-    ("integer", 2): Integers,
-}
+
+
+@dataclass(frozen=True)
+class Context:
+    """What formulas may use: the tables [where], [let] and [random], and `more` functions."""
+
+    where: Declarations = field(default_factory=dict)
+    lets: Mapping[str, Let] = field(default_factory=dict)
+    random: Mapping[Node, Law] = field(default_factory=dict)
+    more: Mapping[str, Callable[..., Node]] = field(default_factory=dict)
+
+    @property
+    def parser(self) -> Parser:
+        return Parser(
+            by_name(self.where, self.random),
+            self.lets,
+            {**quantities.FUNCTIONS, **self.more},
+            lambda x, end: sides_of(self.where.get(x), end),
+        )
+
+    def extended(self, where: Any = None, let: Any = None, random: Any = None) -> Context:
+        """With more tables as users write them. A name that is declared again is replaced."""
+        with located("[where]"):
+            own = read_where({} if where is None else where, by_name(self.where))
+        kept = {x: d for x, d in self.where.items() if text(x) not in by_name(own)}
+        with located("[let]"):
+            lets = {**self.lets, **read_lets({} if let is None else let)}
+        context, drawn = replace(self, where=kept | own, lets=lets), dict(self.random)
+        with located("[random]"):
+            for name, value in _table({} if random is None else random, MAX_VARIABLES).items():
+                with located(str(name)[:100]):
+                    law = laws.read_law(value, replace(context, random={}).parser)
+                    drawn[variable(str(name), laws.support(law))] = law
+        names = [*map(text, (*context.where, *drawn)), *lets]
+        if twice := next((name for name in names if names.count(name) > 1), None):
+            raise BeltramiError(f"{twice} stands in two of [where], [let] and [random]")
+        return replace(context, random=drawn)
+
+    def used_by(self, formulas: Iterable[Node]) -> dict[Node, Declared]:
+        """The declared variables that they need, also through laws and through other domains."""
+        needed, queue = set(), [x for e in formulas for x in e.free]
+        while queue:
+            if (x := queue.pop()) not in needed:
+                needed.add(x)
+                if x not in self.where and x not in self.random:
+                    raise BeltramiError(f"{text(x)} is declared again, but others depend on it")
+                queue += self.random[x].free if x in self.random else mentioned(self.where[x])
+        return {x: domain for x, domain in self.where.items() if x in needed}
 
 
 def through_the_door(value: Any) -> Any:
@@ -42,89 +94,96 @@ def through_the_door(value: Any) -> Any:
     return from_sympy(exact("a formula", value)) if isinstance(value, sp.Basic) else value
 
 
-def read_domain(value: Any) -> Domain:
-    """complex, disc(r), real, real(low, high) or integer(low, high)."""
-    if isinstance(value, Disc | Reals | Integers):
-        return value
-    name, ends = Parser({}).term(value)
-    if (name.lower(), len(ends)) not in _DOMAINS:
-        raise BeltramiError(
-            f"{value!r} is no domain: write complex, disc(r), real, "
-            "real(low, high) or integer(low, high)"
-        )
-    return _DOMAINS[name.lower(), len(ends)](*ends)  # type: ignore[no-any-return]
+def _table(value: Any, most: int) -> Mapping[Any, Any]:
+    if not isinstance(value, Mapping) or len(value) > most:
+        raise BeltramiError(f"it must be a table of at most {most} names")
+    return value
 
 
-def _symbol(name: str, domain: Domain) -> Symbol:
-    normal = unicodedata.normalize("NFKC", name)
-    if not name.isidentifier() or len(name) > 100 or normal.startswith("_"):
-        raise BeltramiError(f"{name[:100]!r} cannot be the name of a variable")
-    kind: Any = {Disc: "complex", Integers: "integer"}.get(type(domain), "real")
-    return Symbol(normal, kind, (), 0)
-
-
-def read_where(where: Any) -> dict[Node, Domain]:
+def read_where(where: Any, outer: Names | None = None) -> dict[Node, Declared]:
     """Variables by name or symbol, with domains as text or objects."""
-    if not isinstance(where, Mapping) or len(where) > MAX_VARIABLES:
-        raise BeltramiError(
-            f"it must be a table of at most {MAX_VARIABLES} names and their domains"
-        )
-    found: dict[Node, Domain] = {}
-    for key, domain in where.items():
-        given = through_the_door(key)
-        name = text(given) if isinstance(given, Node) else str(given)
-        with located(name[:100]):
-            span = read_domain(domain)
-            require_fitting(given, span)
-            found[_symbol(name, span)] = span
+    given = {through_the_door(key): entry for key, entry in _table(where, MAX_VARIABLES).items()}
+    names = {key: text(key) if isinstance(key, Node) else str(key) for key in given}
+    found = declare({names[key]: domain for key, domain in given.items()}, outer or {})
+    for key, domain in zip(given, found.values(), strict=False):
+        with located(names[key][:100]):
+            require_fitting(key, domain)
     return found
 
 
-def require_fitting(x: Any, domain: Domain) -> None:
+def read_lets(let: Any) -> dict[str, Let]:
+    """Each key is a name, or a name with its arguments, such as "g(i, j)"."""
+    found = {}
+    for key, formula in _table(let, MAX_LETS).items():
+        with located(str(key)[:100]):
+            head = syntax.read(key)
+            name = head.id if isinstance(head, ast.Name) else syntax.called(head)
+            arguments = getattr(head, "args", [])
+            parameters = tuple(dict.fromkeys(x.id for x in arguments if isinstance(x, ast.Name)))
+            if not name or len(parameters) < len(arguments) or name in found:
+                raise BeltramiError("it must be a new name, or one with arguments, as in g(i, j)")
+            syntax.read(formula)
+            found[name] = Let(parameters, formula)
+    return found
+
+
+def require_fitting(x: Any, domain: Declared) -> None:
     """SymPy has already rewritten the formula by what it was told of a symbol."""
-    kind = getattr(x, "kind", "complex")
-    if (kind == "real" and isinstance(domain, Disc)) or (
-        kind == "integer" and not isinstance(domain, Integers)
-    ):
+    kinds = ("integer", "real", "complex")
+    if kinds.index(kind_of(domain)) > kinds.index(kind := getattr(x, "kind", "complex")):
         raise BeltramiError(f"{text(x)} is {_KINDS[kind]} symbol, but its domain is {domain}")
 
 
-def by_name(*wheres: Mapping[Node, Domain]) -> dict[str, Node]:
-    return {text(x): x for where in wheres for x in where}
+def by_name(*tables: Iterable[Node]) -> dict[str, Node]:
+    return {text(x): x for table in tables for x in table}
 
 
-def read_formula(value: Any, names: Names, *, free: bool = False) -> Node:
+def read_formula(value: Any, parser: Parser, *, free: bool = False) -> Node:
     """Text, or a SymPy object whose symbols are matched by name. `free` lets others through."""
     if isinstance(value, float | complex) or (
         hasattr(value, "denominator") and not isinstance(value, bool | Node)
     ):
         value = exact("a formula", value)
-    formula = through_the_door(value)
+    formula, names = through_the_door(value), parser.names
     if not isinstance(formula, Node):
-        return Parser(names).expression(value)
+        return parser.expression(value)
     unknown = sorted(text(x) for x in formula.free if text(x) not in names)
     if unknown and not free:
         raise BeltramiError(f"the name {unknown[0]!r} is not declared in where")
-    for x in formula.free:
-        if getattr(names.get(text(x)), "kind", "") == "complex":
+    known = {x: names[text(x)] for x in formula.free if text(x) in names}
+    for x, declared in known.items():
+        if not isinstance(declared, tree.Symbol):
+            raise BeltramiError(f"{text(x)} is no number, so formulas with it must be text")
+        if declared.kind == "complex":
             require_fitting(x, Disc())
-    return tree.substituted(formula, {x: names[text(x)] for x in formula.free if text(x) in names})
+    return tree.substituted(formula, known)
 
 
-def read_relations(value: Any, names: Names, *, model: bool = False) -> list[Relation]:
+def _read_claimed(value: Any, parser: Parser, read: Callable[[Any], list[Node]]) -> list[Node]:
     given = through_the_door(value)
     if isinstance(given, Relation):
-        return [given.map(lambda side: read_formula(side, names))]
+        return [given.map(lambda side: read_formula(side, parser))]
     if isinstance(given, bool | Node):
         shown = text(given) if isinstance(given, Node) else given
         raise BeltramiError(f"{shown} is no relation: give text, or use Eq(..., evaluate=False)")
-    return Parser(names, model=model).relations(value)
+    return read(value)
 
 
-def read_assumptions(assume: Any, names: Names) -> list[Relation]:
+def read_statement(value: Any, parser: Parser) -> tuple[Node, ...]:
+    links = _read_claimed(value, parser, parser.statements)
+    if any(isinstance(link, Relation) and link.sign == "!=" for link in links):
+        raise BeltramiError("it must compare two sides with ==, <=, <, >= or >")
+    return tuple(links)
+
+
+def read_assumptions(assume: Any, parser: Parser) -> list[Node]:
     listed = assume if isinstance(assume, list | tuple) else [assume]
     with located("assume"):
-        relations = [r for entry in listed for r in read_relations(entry, names)]
-        if any(r.sign == "==" for r in relations):
-            raise BeltramiError("it takes inequalities only; for an equality, substitute instead")
-    return relations
+        tests = [r for entry in listed for r in _read_claimed(entry, parser, parser.conditions)]
+        for test in tests:
+            is_whole = all(isinstance(x, tree.Symbol) and x.kind == "integer" for x in test.free)
+            if isinstance(test, Relation) and test.sign == "==" and not is_whole:
+                raise BeltramiError(
+                    "it takes inequalities only; for an equality, substitute instead"
+                )
+    return tests

@@ -3,6 +3,7 @@
 from functools import cache
 from itertools import chain, islice
 
+from beltrami.proofs.claims import files
 from beltrami.symbolic.language.door import from_sympy
 from beltrami.symbolic.language.parser import Parser
 from beltrami.symbolic.points.balls import Balls
@@ -58,3 +59,9 @@ def counterexample(left, sign, right, candidates):
             if all(side is not None for side in sides) and truth(sign, *sides) is False:
                 return point
     return None
+
+
+def own_claim(statement, where, assume=(), model=None, seconds=60, **keys):
+    """A user's claim, to be checked in this process."""
+    keys |= {"where": where, "assume": assume}
+    return files.read_all([], [statement], keys, model, seconds)["claim-1"]

@@ -19,6 +19,10 @@ class BadClaimError(BeltramiError):
     """A claim or its model is bad input, which only showed when it was checked."""
 
 
+class EmptyDomainError(BadClaimError):
+    """No point was found that meets its assumptions."""
+
+
 class Verdict(StrEnum):
     """From the strongest to the weakest, and then the two that stand apart."""
 
@@ -51,7 +55,8 @@ class Claim:
     """A statement, for all values of the variables in `where` that meet `assume`.
 
     Each symbol in `indices` runs from 1 to the size given for it. A claim with a `correction` is
-    an error in a paper, and is expected to be refuted. One with a `gap` has an incomplete proof.
+    an error in a paper, and is expected to be refuted, as is one that `is_error`. One with a `gap`
+    has an incomplete proof. A user's claim has its statement and domains as they were written.
     """
 
     id: str
@@ -66,6 +71,7 @@ class Claim:
     paper: str | None = None
     at: Sequence[str] = ()
     correction: str | None = None
+    is_error: bool = False
     ours: bool = False
     gap: bool = False
     note: str = ""

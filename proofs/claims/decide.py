@@ -23,12 +23,12 @@ from beltrami.proofs.witnesses.trial import Trial
 from beltrami.symbolic.exact.setting import SAMPLES, Setting
 from beltrami.symbolic.language import tree
 from beltrami.symbolic.language.door import from_sympy
+from beltrami.symbolic.language.forms import Property
 from beltrami.symbolic.language.tree import Node
 from beltrami.symbolic.points.balls import SIGMAS
 
 from beltrami.errors import UnsupportedError
 from beltrami.runtime.timer import at_most
-from beltrami.runtime.workers import report
 
 if TYPE_CHECKING:
     from beltrami.proofs.claims.plans import Plan
@@ -62,6 +62,8 @@ class Decider:
         self.claim, self.plan, self.start = claim, plan, time.monotonic()
         self.sizes: Sizes = plan.sizes
         self.argument = exact.Argument()
+        # The last hunt, and what it found against the claim.
+        self.inquiry: Inquiry | None = None
         self.witness: Trial | None = None
         # What was seen at the sizes at which there was no proof.
         self.tallies: list[Tally] = []
@@ -84,10 +86,9 @@ class Decider:
                 return Outcome(Verdict.UNDECIDED, str(error))
         return self._exactly() if self.is_exact else self._numerically(self.is_cut_short)
 
-    def _until(self, share: float) -> AbstractContextManager[Any]:
-        if math.isinf(self.plan.seconds):
-            return nullcontext()
-        return at_most(max(self.start + share * self.plan.seconds - time.monotonic(), 1e-3))
+    def _until(self, share: float, most: float = math.inf) -> AbstractContextManager[Any]:
+        left = min(self.start + share * self.plan.seconds - time.monotonic(), most)
+        return nullcontext() if math.isinf(left) else at_most(max(left, 1e-3))
 
     def _at(self, size: dict[Node, int], *, is_guarded: bool) -> Outcome | None:
         """None if all holds at this size. At the first, a proof is put to the witness as well."""
@@ -105,13 +106,16 @@ class Decider:
                 glance.run(efforts.glance, lambda: self._report(glance))
             if glance.tally.witness:
                 return self._failure(glance)
-            self.is_confirmed = glance.tally.points > 0
+            self.inquiry, self.is_confirmed = glance, glance.tally.points > 0
+            if plan.reach == "glance":
+                return glance.objection()
         unproved = list(instances)
         # A field that was interrupted may be left half changed, and would be too slow anyway.
         self.has_field = False
-        with self._until(PROOF):
-            self._prove(setting, unproved)
-            self.has_field = True
+        if plan.proving:
+            with self._until(PROOF, plan.proving):
+                self._prove(setting, unproved)
+                self.has_field = True
         if unproved:
             is_whole = unproved == instances
             search = glance if glance and is_whole else Inquiry(setting, unproved, plan)
@@ -142,14 +146,14 @@ class Decider:
     def _report(self, inquiry: Inquiry) -> None:
         """What stands if the worker is stopped now."""
         if math.isfinite(self.plan.seconds):
-            report(inquiry.failure() or self._numerically(is_cut_short=True))
+            self.plan.report(inquiry.failure() or self._numerically(is_cut_short=True))
 
     def _failure(self, inquiry: Inquiry) -> Outcome | None:
         if self.has_field and (inquiry.tally.witness or inquiry.tally.suspect):
             self._report(inquiry)
             with self._until(CERTIFICATE):
                 inquiry.certify()
-        self.witness = inquiry.tally.witness
+        self.inquiry, self.witness = inquiry, inquiry.tally.witness
         return inquiry.failure()
 
     def _exactly(self) -> Outcome:
@@ -187,7 +191,8 @@ class Decider:
         if plan.digits:
             details["given"] = [{str(x): str(z) for x, z in p.items()} for p in plan.points]
         where = f"at {points(count)}, for {self._cases}" if self._cases else f"at {points(count)}"
-        is_identity = any(relation.sign == "==" for relation in self.claim.statement)
+        equations = (r for r in self.claim.statement if not isinstance(r.left, Property))
+        is_identity = any(relation.sign == "==" for relation in equations)
         if "simulation" in estimates:
             width = f", to {10**-digits:.0%}" if is_identity else ""
             evidence = f"within {SIGMAS} standard errors{width}, {where}"

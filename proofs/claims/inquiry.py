@@ -9,16 +9,19 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
-from beltrami.proofs.claims.claim import BadClaimError, Outcome, Verdict
+from beltrami.proofs.claims.claim import EmptyDomainError, Outcome, Verdict
 from beltrami.proofs.provers.exact import exactly_at
-from beltrami.proofs.witnesses import efforts
+from beltrami.proofs.witnesses import candidates, efforts
 from beltrami.proofs.witnesses.candidates import Candidate
+from beltrami.proofs.witnesses.examiner import is_gross
 from beltrami.proofs.witnesses.hunt import Hunt, at
 from beltrami.proofs.witnesses.trial import Seen, Trial, tried
 from beltrami.symbolic.exact.setting import Setting
 from beltrami.symbolic.language import tree
 from beltrami.symbolic.language.door import from_sympy
+from beltrami.symbolic.language.forms import Unknown
 from beltrami.symbolic.language.tree import Node, Relation
+from beltrami.symbolic.points import moments
 from beltrami.symbolic.points.balls import Balls
 from beltrami.symbolic.points.grid import NODES, Rule, axes
 from beltrami.symbolic.points.space import Space
@@ -45,13 +48,13 @@ class Inquiry:
         self.instances: dict[Relation, Instance] = {}
         for relation, indices in instances:
             plain = unfold(self._with_closed_limits(relation), indices)
-            if axes(plain) > max(NODES):
+            if axes(plain) > max(NODES) and not any(map(moments.is_nested, tree.nodes(plain))):
                 plain = self._closed(relation, indices) or plain
             self.instances.setdefault(plain, (relation, indices))
         relations = list(self.instances)
         self.space = Space(setting.where, list(map(unfold, setting.assume)), relations)
         if next(chain(self.space.simple(1), self.space.random()), None) is None:
-            raise BadClaimError(
+            raise EmptyDomainError(
                 "the domain is empty: no point was found that meets the assumptions"
             )
         self.is_light = is_light = plan.is_light
@@ -59,6 +62,10 @@ class Inquiry:
         self.effort = efforts.effort(
             self.depth, plan.digits, is_light=is_light, is_model=plan.trusting
         )
+        if plan.reach != "hunt":
+            self.effort = self.effort._replace(
+                glance=(min(self.effort.glance[0], 2), 2 - bool(self.depth))
+            )
         # The ledger's nested integrals go without slices, which would take longer than they do.
         trusting = plan.trusting or (is_light and self.depth > 1)
         examiner = self.effort.examiner(Rule(plan.nodes, trusting=trusting))
@@ -79,6 +86,7 @@ class Inquiry:
             parts = e.parts if isinstance(e, Relation) else [e]
             forms = [self.setting.field.formula(self.setting.value(x, indices)) for x in parts]
             self.setting.require_sound()
+            forms = [Unfolder()(x) if tree.has(x, Unknown) else x for x in forms]
             return Relation(e.sign, *forms) if isinstance(e, Relation) else forms[0]
         return None
 
@@ -114,6 +122,10 @@ class Inquiry:
 
     def search(self, report: Callable[[], None], *, scout: bool) -> None:
         """Closed forms of its integrals are quick to search, and propose where to look."""
+        if self.plan.hints:
+            self.hunt.run(candidates.hinted(self.space, self.plan.hints), 4 * self.effort.budget)
+        if self.plan.reach == "survey":
+            return self.run(efforts.survey, report)
         instances = self.instances.values() if scout and self.depth and not self.is_light else ()
         closed = [self._closed(*instance) for instance in instances]
         if closed and all(closed):
@@ -128,7 +140,7 @@ class Inquiry:
                 )
         elif not self.is_light:  # doubles alone may miss a narrow peak
             self.hunt.examiner.first = None
-        self.run(efforts.search, report)
+        return self.run(efforts.search, report)
 
     def at_given_points(self) -> None:
         given = [{from_sympy(x): from_sympy(z) for x, z in p.items()} for p in self.plan.points]
@@ -155,7 +167,8 @@ class Inquiry:
     def objection(self) -> Outcome | None:
         """To a proof. The field has itself shown that its integrals and series converge."""
         tally = self.tally
-        if tally.void or tally.suspect or (tally.unable and not self.depth):
+        is_opposed = tally.suspect and is_gross(tally.suspect)
+        if tally.void or is_opposed or (tally.unable and not self.depth):
             return Outcome(Verdict.UNDECIDED, tally.void or tally.suspicion or tally.doubt)
         if tally.undefined == tally.skipped > 0 and not tally.points:
             return Outcome(Verdict.UNDECIDED, f"it is defined at no point tried: {tally.reason}")

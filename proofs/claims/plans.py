@@ -1,14 +1,18 @@
 """What a claim may tell the decider. A user's claim needs none of it."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from beltrami.proofs.claims.claim import Claim, Outcome
 from beltrami.proofs.claims.decide import Decider, Sizes
 from beltrami.proofs.provers.proof import Proof
 from beltrami.symbolic.exact.setting import Setting
+
+from beltrami.runtime import workers
+
+Reach = Literal["glance", "survey", "hunt"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,6 +37,13 @@ class Plan:
     trusting: bool = False
     # The ledger's claims and a model's questions about itself are many, and get fewer points.
     is_light: bool = False
+    # How far to look: a "glance" seeks no proof, and a "survey" suits many variables. It tries the
+    # `hints`, which give values to some of them. `proving` limits the provers' seconds.
+    reach: Reach = "hunt"
+    hints: Sequence[Mapping[Any, Any]] = ()
+    proving: float = math.inf
+    # Where to send what stands if the worker is stopped.
+    report: Callable[[Outcome], None] = workers.report
     # A setting on the same domain, which has much of the work done already.
     setting: Setting | None = None
 

@@ -17,6 +17,7 @@ from typing import Any
 
 from beltrami.proofs import ledger
 from beltrami.proofs.claims.claim import BadClaimError, Claim, Outcome, Verdict
+from beltrami.symbolic.language.forms import BUILT_IN, Short
 from beltrami.symbolic.language.printers import latex, text
 from beltrami.symbolic.language.tree import Named, Node, nodes
 
@@ -43,7 +44,7 @@ class Result:
     @property
     def holds(self) -> bool:
         """Whether it came out as expected: a paper's error holds by being refuted."""
-        if self.claim.correction:
+        if self.claim.correction or self.claim.is_error:
             return self.verdict == Verdict.REFUTED
         return self.verdict not in (Verdict.REFUTED, Verdict.UNDECIDED)
 
@@ -67,7 +68,7 @@ class Result:
             | dict(o.details if o.verdict == Verdict.REFUTED else {})
             for twin, o in zip(claim.twins, self.twins, strict=False)
         ]
-        source = {"paper": claim.paper, "at": list(claim.at), "ours": claim.ours, "gap": claim.gap}
+        source = {"paper": claim.paper, "ours": claim.ours, "gap": claim.gap}
         return {
             "id": claim.id,
             "verdict": self.verdict,
@@ -75,9 +76,10 @@ class Result:
             "seconds": round(self.seconds, 3),
             "title": claim.title,
             **(source if claim.paper else {}),
+            **({"at": list(claim.at)} if claim.paper or claim.at else {}),
             "statement": list(map(text, claim.statement)),
             "latex": list(map(latex, claim.statement)),
-            "symbols": {latex(f): latex(f.unfolded) for f in _definitions(claim.statement)},
+            "symbols": {latex(f): latex(body) for f, body in _definitions(claim.statement)},
             "where": {text(x): str(domain) for x, domain in claim.where.items()},
             "assume": list(map(text, claim.assume)),
             "evidence": self.outcome.evidence,
@@ -85,22 +87,27 @@ class Result:
             "twins": twins,
             "depends": list(claim.depends),
             **({"correction": claim.correction} if claim.correction else {}),
+            **({"expect": "refuted"} if claim.is_error else {}),
             **({"note": claim.note} if claim.note else {}),
         }
 
 
-def _definitions(statement: Sequence[Node]) -> list[Named]:
-    """The named symbols that it rests on, each at its own parameters."""
+def _definitions(statement: Sequence[Node]) -> list[tuple[Node, Node]]:
+    """The named symbols that it rests on, with what they stand for."""
     named = (node for node in nodes(*statement, definitions=True) if isinstance(node, Named))
     meanings = dict.fromkeys(node.meaning for node in named)
-    return [Named(m, m.formula.variables) for m in meanings if m.formula]
+    defined = [Named(m, m.formula.variables) for m in meanings if m.formula]
+    short = {
+        e.name: e for e in nodes(*statement) if isinstance(e, Short) and e.name not in BUILT_IN
+    }
+    return [*((f, f.unfolded) for f in defined), *((e, e.body) for e in short.values())]
 
 
 def _attempt(claim: Claim, deep: bool) -> Outcome:
     try:
         return claim.method.check(claim, deep)
-    except BadClaimError:
-        raise
+    except BadClaimError as error:
+        return Outcome(Verdict.UNDECIDED, f"bad input: {error}", {"error": str(error)})
     except (MemoryError, RecursionError):
         return Outcome(Verdict.UNDECIDED, "it is too large for the checker")
     except Exception:
@@ -132,6 +139,8 @@ def weakened(result: Result, supports: Iterable[Result]) -> Result:
         broken = support.verdict in (Verdict.REFUTED, Verdict.UNDECIDED)
         cap = Verdict.UNDECIDED if broken else support.verdict
         stands_apart = result.verdict == Verdict.REFUTED or cap == Verdict.DEFINITION
+        if result.verdict == Verdict.REFUTED and not result.claim.paper:
+            continue  # a user's claim is refuted as it stands
         if broken or (not stands_apart and order.index(cap) > order.index(result.verdict)):
             evidence = f"{result.outcome.evidence}; but {support.claim.id} is {support.verdict}"
             result = replace(

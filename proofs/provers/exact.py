@@ -18,10 +18,11 @@ from beltrami.symbolic.code.printing import text
 from beltrami.symbolic.exact.setting import MAX_SPLITS, Setting
 from beltrami.symbolic.exact.vanishing import vanishes
 from beltrami.symbolic.language import tree
+from beltrami.symbolic.language.forms import Unknown
 from beltrami.symbolic.language.tree import Node, Relation
 from beltrami.symbolic.points.balls import Balls
 from beltrami.symbolic.points.derivatives import chained
-from beltrami.symbolic.points.domains import Integers, domain_of
+from beltrami.symbolic.points.domains import Integers, Reals, domain_of
 from beltrami.symbolic.points.unfold import Unfolder
 from beltrami.symbolic.points.values import truth
 from sympy import Expr
@@ -69,7 +70,7 @@ def holds(setting: Setting, relation: Relation, indices: Indices) -> bool:
         sign = setting.field.signs.of(right - left if "<" in relation.sign else left - right)
         is_strict = sign is not None and sign.strict and not setting.field.has_wild_power
         shown = sign is not None and sign.direction == 1 and (is_strict or not relation.is_strict)
-    if not shown or (setting.field.has_kinked_slope and _may_differ_at_a_corner(relation)):
+    if not shown or (setting.field.kinked_bases and _may_differ_at_a_corner(relation)):
         return False
     setting.require_sound()
     return True
@@ -103,6 +104,9 @@ def _in_pieces(
     with suppress(UnsupportedError, ArithmeticError):
         if holds(setting, relation, indices):
             return [setting]
+    for x in sorted(relation.free, key=repr):
+        if isinstance(span := setting.where.get(x), Reals) and span.closed:
+            return _inside_and_at_ends(setting, relation, indices, x, splits)
     if not splits or not (kink := setting.kink()):
         return []
     x, place = kink
@@ -115,9 +119,25 @@ def _in_pieces(
     return pieces if there and _in_pieces(*there, indices, splits - 1) else []
 
 
+def _inside_and_at_ends(
+    setting: Setting, relation: Relation, indices: Indices, x: Node, splits: int
+) -> list[Setting]:
+    span: Any = setting.where[x]
+    inside = setting.narrowed({x: Reals(span.low, span.high)})
+    pieces = _in_pieces(inside, relation, indices, splits)
+    for end in span.ends if pieces else ():
+        there = setting.at_kink(relation, x, end)
+        if not (there and splits and (found := _in_pieces(*there, indices, splits - 1))):
+            return []
+        pieces += found
+    return pieces
+
+
 def _integer_cases(setting: Setting, relation: Relation, indices: Indices) -> Iterator[Indices]:
     free = relation.free.union(*(r.free for r in setting.assume)) - {*setting.sizes, *indices}
-    domains = {n: domain_of(n, setting.where) for n in sorted(free, key=repr)}
+    domains = {
+        n: domain_of(n, setting.where) for n in sorted(free, key=repr) if not isinstance(n, Unknown)
+    }
     spans = {n: domain for n, domain in domains.items() if isinstance(domain, Integers)}
     if not spans or math.prod(span.count for span in spans.values()) > MAX_CASES:
         return

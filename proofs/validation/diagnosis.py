@@ -59,7 +59,9 @@ def _constants(entry: Quantity, case: Case) -> Iterator[Cause]:
         name = recognised(factor.real) or f"{factor.real:.12g}"
         convention = CONVENTIONS.get((entry.name, name))
         text = "has the opposite sign" if name == "-1" else f"is the right value times {name}"
-        yield Cause(text + f": {convention}" * bool(convention), lambda _, value: factor * value)
+        yield Cause(
+            f"{text}: {convention}" if convention else text, lambda _, value: factor * value
+        )
     offset = got - expected
     if abs(offset.imag) < CLOSE * abs(offset) < 1e-5:
         logarithm = recognised(math.exp(offset.real))

@@ -11,6 +11,7 @@ from beltrami.proofs.catalogue.quantity import ORDINARY, Argument, Point, Quanti
 from beltrami.proofs.claims.files import read
 from beltrami.symbolic.arguments import exact
 from beltrami.symbolic.language.door import from_sympy
+from beltrami.symbolic.language.printers import text
 from beltrami.symbolic.models.model import Model
 from beltrami.symbolic.points.balls import Balls
 from beltrami.symbolic.points.domains import parts_of
@@ -34,7 +35,7 @@ class ModelQuantity(Quantity):
         return int(self.formula.ndim)
 
     def expected(self, point: Point) -> Any:
-        given = {x: exact(str(x), z) for x, z in zip(self.model.parameters, point, strict=True)}
+        given = {x: exact(str(x), z) for x, z in zip(self.model.variables, point, strict=True)}
         at = self.model.definition.point(given)
         for bits in (256, 4096):
             with working_precision(bits):
@@ -62,6 +63,10 @@ class ModelQuantity(Quantity):
         return batched
 
 
+def _typed(x: Any, z: complex) -> complex:
+    return int(z.real) if x.is_integer else z.real if x.is_real else z
+
+
 def model_quantity(name: str, source: Model | str | Path) -> Quantity:
     model = source if isinstance(source, Model) else read(Path(source), 0).model
     if model is None:
@@ -76,15 +81,11 @@ def model_quantity(name: str, source: Model | str | Path) -> Quantity:
         def sample(rng: np.random.Generator) -> Point:
             point = pool[rng.integers(len(pool))]
             values = (complex(*map(float, parts_of(point[x]))) for x in model.definition.where)
-            return tuple(
-                z.real if x.is_real else z for x, z in zip(model.parameters, values, strict=True)
-            )
+            return tuple(_typed(x, z) for x, z in zip(model.variables, values, strict=True))
 
         return sample
 
-    arguments = tuple(
-        Argument(str(x), "real" if x.is_real else "complex") for x in model.parameters
-    )
+    arguments = tuple(Argument(text(x), x.kind) for x in model.definition.where)  # type: ignore[attr-defined]
     regimes = {ORDINARY: regime(0), "edges": regime(6)}
 
     def amplitude(*point: Any) -> float:

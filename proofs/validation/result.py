@@ -142,7 +142,7 @@ def _finite(x: float) -> float | None:
 
 def _shown(title: str, case: dict[str, Any]) -> list[str]:
     inputs, got, expected = (
-        x[:400] + "…" * (len(x) > 400) for x in (case["input"], case["got"], case["expected"])
+        f"{x[:400]}…" if len(x) > 400 else x for x in (case["input"], case["got"], case["expected"])
     )
     return [f"{title}: {inputs}", f"  got       {got}", f"  expected  {expected}"]
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum, auto
-from itertools import islice
+from itertools import islice, product
 from random import Random
 from typing import NamedTuple
 
@@ -49,12 +49,47 @@ def far_integers(space: Space) -> Iterator[Candidate]:
         if isinstance(span, Integers):
             large = [
                 k
-                for reach in (101, 1000, 10_001)
+                for reach in (101, 1000, 20_001)
                 for k in (span.near(reach)[0], span.near(reach)[-1])
             ]
             ends = [k for k in (span.low, span.high) if isinstance(k, int)]
             values += [(n, k) for k in dict.fromkeys([*ends, *large])]
     return _with(space, values)
+
+
+def ends(space: Space) -> Iterator[Candidate]:
+    """Each closed interval at each of its ends, and then all of them at once."""
+    closed = {x: d.ends for x, d in space.domains.items() if isinstance(d, Reals) and d.ends}
+    alone = [{x: end} for x, row in closed.items() for end in row]
+    corners = (dict(zip(closed, at, strict=True)) for at in islice(product(*closed.values()), 16))
+    return hinted(space, [*alone, *corners] if closed else [])
+
+
+def outlying(space: Space) -> Iterator[Candidate]:
+    """Each real variable a few periods from 0, and near the ends of its range."""
+    hints = []
+    for x, domain in space.domains.items():
+        if isinstance(domain, Reals):
+            low, high = domain.inner
+            width = 1 if low is None or high is None else high - low
+            steps = [
+                (low, fmpq(1, 23)),
+                (high, fmpq(-1, 23)),
+                (low, fmpq(1, 700)),
+                (high, fmpq(-1, 700)),
+            ]
+            near = [end + width * step for end, step in steps if end is not None]
+            centre = low or high or 0
+            far = [centre + way * fmpq(n, 10) for n in (73, 237, 1131) for way in (1, -1)]
+            inside = filter(domain.contains, (number(significant(t, 9)) for t in (*far, *near)))
+            hints += [(rank, {x: value}) for rank, value in enumerate(inside)]
+    return hinted(space, [hint for _, hint in sorted(hints, key=lambda pair: pair[0])])
+
+
+def hinted(space: Space, hints: Sequence[Mapping[Node, Node]]) -> Iterator[Candidate]:
+    for hint, other in zip(hints, space.random(seed=3), strict=False):
+        if space.contains(point := {x: hint.get(x, z) for x, z in other.items()}):
+            yield Candidate(point, Kind.FAR)
 
 
 def _with(space: Space, values: list[tuple[Node, int]]) -> Iterator[Candidate]:

@@ -18,6 +18,8 @@ from beltrami.symbolic.points.space import Space
 MOST_DIGITS = 30
 # The work that a few sums of thousands of terms may take.
 LONG_SUMS = 200_000
+# A glance follows lines for up to so many variables and relations.
+MANY = 24
 
 
 class Effort(NamedTuple):
@@ -68,14 +70,27 @@ def effort(depth: int, digits: float | None, *, is_light: bool, is_model: bool) 
 def glance(relations: Sequence[Relation], space: Space, effort: Effort) -> Iterator[Stage]:
     """What even a proof is put to."""
     yield Stage(candidates.ordinary(space, *effort.glance))
-    for relation in relations if effort.glance[0] else ():
+    yield Stage(candidates.ends(space))
+    is_small = effort.glance[0] and len(space.domains) <= MANY
+    for relation in relations[:MANY] if is_small else ():
         yield Stage(lines.across_kinks(relation, space), effort.budget // 2)
+
+
+def survey(relations: Sequence[Relation], space: Space, effort: Effort) -> Iterator[Stage]:
+    """For many variables, where lines along each would cost too much."""
+    budget = effort.budget
+    yield Stage(candidates.ordinary(space, 0, 2), suffices=True)
+    yield Stage(candidates.ordinary(space, 8, 6), budget)
+    yield Stage(candidates.edges(space, 2, 12), budget)
+    for relation in (r for r in relations[:2] if r.sign != "=="):
+        yield Stage(cloud.in_a_cloud(relation, space), budget)
 
 
 def search(relations: Sequence[Relation], space: Space, effort: Effort) -> Iterator[Stage]:
     budget = effort.budget
     yield Stage(candidates.ordinary(space, min(effort.search[0], 7), min(effort.search[1], 5)))
     yield Stage(candidates.ordinary(space, *effort.search), 4 * budget, suffices=True)
+    yield Stage(candidates.outlying(space), 6 * budget)
     bits = effort.finest if space.domains or effort is not EFFORTS[0] else 8 * effort.finest
     finest = (
         Candidate(point, candidates.Kind.FAR, bits) for point in islice(space.random(seed=2), 1)

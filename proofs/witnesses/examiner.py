@@ -11,7 +11,7 @@ from beltrami.symbolic.language.tree import Relation
 from beltrami.symbolic.points.balls import Balls
 from beltrami.symbolic.points.domains import Point
 from beltrami.symbolic.points.grid import Rule
-from flint import acb
+from flint import acb, fmpq
 
 from beltrami.runtime.precision import working_precision
 
@@ -20,6 +20,8 @@ GROSS = 100
 ROUGH_DIGITS = 6
 # Numbers that seemed to cancel in an expansion are looked at again with so many bits.
 FINE_BITS = 1400
+# Beside numbers beyond 2^±EXTREME, a difference may be too small for any precision to show.
+EXTREME = 200
 _SETTLED = (Seen.HOLDS, Seen.FAILS, Seen.UNDEFINED, Seen.DIVERGES)
 
 
@@ -75,7 +77,8 @@ class Examiner:
                 trial = at(relation, FINE_BITS, replace(rule, spare=rule.spare + FINE_BITS - bits))
                 self._has_confirmed |= trial.seen is Seen.HOLDS
             # Far out, numbers such as erf(x) and 1 differ by less than any precision shows.
-            if is_far and "cancellation" in trial.estimates and trial.seen is not Seen.HOLDS:
+            is_doubtful = "cancellation" in trial.estimates and trial.seen is not Seen.HOLDS
+            if is_doubtful and (is_far or any(map(_has_extreme_number, shared.values()))):
                 trial = replace(trial, seen=Seen.UNABLE, reason="its terms seem to cancel")
             yield trial
 
@@ -91,3 +94,14 @@ class Examiner:
                 return False
             gap, other = (acb(t.left - t.right) for t in (trial, second))
             return bool(abs(gap.mid()) > GROSS * (gap.rad() + abs(gap.mid() - other.mid())))
+
+
+def is_gross(trial: Trial) -> bool:
+    """Whether an estimated gap is far beyond its own error."""
+    gap = acb(trial.left - trial.right)
+    return bool(abs(gap.mid()) > GROSS * gap.rad())
+
+
+def _has_extreme_number(balls: Balls) -> bool:
+    sizes = (abs(acb(x)) for x in balls.values.values() if isinstance(x, acb | fmpq))
+    return any(size > 2**EXTREME or 0 < size * 2**EXTREME < 1 for size in sizes)

@@ -49,6 +49,8 @@ class Tally:
     suspect: Trial | None = None
     # Whether a doubt is about the existence of values, rather than their accuracy.
     unable: bool = False
+    # Whether the sides of a strict inequality seem to be equal somewhere.
+    is_tied: bool = False
     reason: str = ""
 
     @property
@@ -129,14 +131,13 @@ class Hunt:
 
     def _doubt(self, what: str, trial: Trial) -> None:
         self.tally.doubt = self.tally.doubt or at(what, trial)
+        self.tally.is_tied |= trial.seen in (Seen.TIED, Seen.HOLDS)
 
     def _failed(self, trial: Trial) -> None:
         trial = self._rounded(trial) if self.may_round else trial
         # At one special point a difference quotient may near its limit too slowly to show it.
-        around = (
-            self._around(trial, [3], integers=False) if "differences" in trial.estimates else []
-        )
-        if around and all(other.seen is Seen.HOLDS for other in around):
+        is_local = "differences" in trial.estimates and self.space.is_continuous
+        if is_local and all(t.seen is Seen.HOLDS for t in self._around(trial, [3], integers=False)):
             self.tally.skipped += 1
         elif self.examiner.is_seconded(trial):
             self.tally.witness = trial

@@ -56,7 +56,7 @@ class Line:
         return self.base | {self.x: z}
 
 
-def _lines(space: Space, bases: Sequence[Point]) -> Iterator[Line]:
+def lines(space: Space, bases: Sequence[Point]) -> Iterator[Line]:
     for base, (x, domain) in product(bases, space.domains.items()):
         if isinstance(domain, Reals | Disc):
             yield Line(base, x, imaginary=False)
@@ -80,7 +80,7 @@ def _watched(relation: Relation, space: Space) -> list[Node]:
 def across_kinks(relation: Relation, space: Space) -> Iterator[Candidate]:
     """A few points on each side of each kink, cut and pole."""
     if parts := _watched(relation, space):
-        for line in _lines(space, list(islice(space.random(), 1))):
+        for line in lines(space, list(islice(space.random(), 1))):
             yield from _around_zeros(line, parts, grid(relation, space, line.x), [1])
 
 
@@ -88,7 +88,7 @@ def across_kinks(relation: Relation, space: Space) -> Iterator[Candidate]:
 def along_lines(relation: Relation, space: Space) -> Iterator[Candidate]:
     """More of them, also at the edges of the assumptions, and where an inequality is tight."""
     parts = _watched(relation, space) + [r.excess for r in space.assume if r.sign != "!="]
-    for line in _lines(space, [*islice(space.random(), 1), *space.simple(1)]):
+    for line in lines(space, [*islice(space.random(), 1), *space.simple(1)]):
         points = grid(relation, space, line.x)
         if relation.sign != "==" and line.x in relation.free and axes(relation) < 2:
             with suppress(NoValueError):

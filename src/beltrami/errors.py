@@ -79,7 +79,7 @@ def require_known(kind: str, name: object, known: Collection[str]) -> None:
     """Refuse an unknown name, and say what may have been meant."""
     if not (isinstance(name, str) and name in known):
         close = get_close_matches(str(name), list(known), n=1)
-        listed = ", ".join(list(known)[:20]) + ", …" * (len(known) > 20)
+        listed = ", ".join(list(known)[:20]) + (", …" if len(known) > 20 else "")
         hint = f"did you mean {close[0]}?" if close else f"choose from {listed}"
         raise BeltramiError(f"unknown {kind} {name!r}: {hint}")
 

@@ -7,6 +7,7 @@ from functools import cache
 
 from beltrami.symbolic.exact.factored import Element
 from beltrami.symbolic.exact.field import Field
+from beltrami.symbolic.language.forms import Unknown
 
 # The partial derivative of a holomorphic function by its k-th argument, at given arguments.
 Partial = Callable[[str, int, tuple[Element, ...]], Element]
@@ -50,11 +51,14 @@ class Derivation:
             is_variable = field.atoms[min(arguments[0].generators)].is_variable
             return field.constant(0) if is_variable else field.conjugate(self._mirror()(*arguments))
         if head == "exp":
-            field.has_kinked_slope |= any(map(self._moves_a_zero, arguments[0].generators))
+            field.kinked_bases |= set(filter(self._moves_a_zero, arguments[0].generators))
             return field.generator(g) * self(arguments[0])
         if head == "log":
             return self(arguments[0]) / arguments[0]
         slopes = enumerate(map(self, arguments))
+        if isinstance(head, Unknown):
+            orders = ((tuple(sorted((*atom.derivatives, k))), v) for k, v in slopes if v.terms)
+            return field.sum(field.atom(head, *arguments, derivatives=by) * v for by, v in orders)
         return field.sum(self.partial(head, k, arguments) * v for k, v in slopes if v.terms)
 
     def _moves_a_zero(self, g: int) -> bool:

@@ -217,7 +217,7 @@ class Ring:
 
     def generator(self, g: int) -> Element:
         if g not in self._generators:
-            self._generators[g] = self.factor(self._intern(self.variable(g)))
+            self._generators[g] = self.factor(self.intern(self.variable(g)))
         return self._generators[g]
 
     def factor(self, f: int, exponent: int = 1) -> Element:
@@ -277,7 +277,7 @@ class Ring:
         for part, k in parts:
             lead = part.leading_coefficient()
             c *= lead**k
-            found.append(self.factor(self._intern(part / lead), int(k)))
+            found.append(self.factor(self.intern(part / lead), int(k)))
         return self.product([self.constant(c), *found])
 
     def monomials(self, f: int) -> list[tuple[dict[int, int], fmpq]]:
@@ -292,7 +292,7 @@ class Ring:
             found.append(coefficient)
         return found
 
-    def _intern(self, polynomial: Polynomial) -> int:
+    def intern(self, polynomial: Polynomial) -> int:
         degrees = _sparse(polynomial.degrees())
         bucket = self._table.setdefault((len(polynomial), *degrees.items()), [])
         for f in bucket:

@@ -9,13 +9,14 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import Any
+from functools import cache, reduce
+from typing import Any, cast
 
 from beltrami.symbolic.exact.factored import Element, Ring
 from beltrami.symbolic.exact.signs import Signs
 from beltrami.symbolic.functions import record
 from beltrami.symbolic.functions.record import Cut
-from beltrami.symbolic.language import tree
+from beltrami.symbolic.language import forms, tree
 from beltrami.symbolic.language.printers import text
 from beltrami.symbolic.language.tree import PI, I, Node
 from beltrami.symbolic.points.derivatives import Jet
@@ -34,17 +35,22 @@ ROOTS_OF_UNITY = {3: (1, 3), 4: (2, 2), 6: (3, 1)}
 class Atom:
     """What a generator stands for: a variable or constant, or a function of elements.
 
-    The head of a function is its name in the table, or the `Meaning` of an unknown one.
+    The head of a function is its name in the table, a user's `Unknown` one, or the `Meaning` of
+    one that depends on all variables.
     """
 
     head: Any
     arguments: tuple[Element, ...] = ()
-    # For an arbitrary function, the variables by which it has been differentiated.
+    # For an unknown function, the variables or the arguments by which it is differentiated.
     derivatives: tuple[int, ...] = ()
 
     @property
     def is_variable(self) -> bool:
         return isinstance(self.head, tree.Symbol | tree.Entry)
+
+    @property
+    def is_function(self) -> bool:
+        return isinstance(self.head, str) and self.head != "conjugate"
 
     @property
     def is_unknown(self) -> bool:
@@ -57,12 +63,13 @@ class Field(Ring):
         self.where = dict(where)
         self.atoms: list[Atom] = []
         self.signs = Signs(self)
+        self.depends_on = cache(self._depends_on)
         self._numbers: dict[Hashable, Element] = {}
         self._conjugates: dict[int, Element] = {}
         # Whether some power uᵃ may have u = 0, and so may be 0 or ∞ as a varies.
         self.has_wild_power = False
-        # Whether a root or power has been differentiated whose base may be 0.
-        self.has_kinked_slope = False
+        # The logarithms of those bases of differentiated roots and powers that may be 0.
+        self.kinked_bases: set[int] = set()
         # The factors whose sign would have mattered, under a logarithm or in a condition.
         self.kinks: set[int] = set()
 
@@ -82,7 +89,7 @@ class Field(Ring):
         g = next(iter(generators), None)
         return g if g is not None and element.terms == self.generator(g).terms else None
 
-    def depends_on(self, g: int, x: int) -> bool:
+    def _depends_on(self, g: int, x: int) -> bool:
         atom = self.atoms[g]
         inner = (h for a in atom.arguments for h in a.generators)
         return g == x or atom.is_unknown or any(self.depends_on(h, x) for h in inner)
@@ -123,6 +130,12 @@ class Field(Ring):
         g = self.as_generator(unit)
         if q == 1 and g is not None and self.atoms[g].head == "log":
             return self.atoms[g].arguments[0]
+        if q == 1 and g is not None and self.atoms[g].head == "loggamma":
+            return self.atom("gamma", *self.atoms[g].arguments)
+        if q == 1 and g is not None and self.atoms[g].head == "conjugate":
+            inner = self.atoms[min(self.atoms[g].arguments[0].generators)]
+            if inner.head == "log":
+                return self.conjugate(inner.arguments[0])
         if q <= 2 and self._is_half_turn(unit):
             return self.atom(I) ** (2 // q)
         if q in ROOTS_OF_UNITY and self._is_half_turn(unit):
@@ -240,7 +253,7 @@ class Field(Ring):
         if atom.is_variable:
             is_real = not isinstance(domain_of(head, self.where), Disc)
         else:
-            is_real = isinstance(head, tree.Constant)
+            is_real = isinstance(head, tree.Constant | forms.Unknown)
         return itself if is_real else self.atom("conjugate", itself)
 
     def cut_distances(self, atom: Atom) -> list[Element]:
@@ -272,16 +285,23 @@ class Field(Ring):
         return tree.Add((tree.ZERO, *terms))
 
     def _polynomial(self, f: int) -> Node:
-        atoms = {g: self._atom_formula(g) for g in self.degrees[f]}
+        atoms = {g: self.atom_formula(g) for g in self.degrees[f]}
         terms = (
             tree.Mul((tree.number(c), *(atoms[g] ** k for g, k in powers.items())))
             for powers, c in self.monomials(f)
         )
         return tree.Add(tuple(terms))
 
-    def _atom_formula(self, g: int) -> Node:
+    def atom_formula(self, g: int) -> Node:
         atom = self.atoms[g]
         arguments = tuple(map(self.formula, atom.arguments))
         if atom.is_unknown:
             return Jet(text(tree.Named(atom.head, arguments)), tuple(map(str, atom.derivatives)))
+        if isinstance(atom.head, forms.Unknown):
+            slots = tuple(tree.Symbol(f"u{k + 1}", "real", (), -1) for k in range(len(arguments)))
+            by = (slots[k] for k in atom.derivatives)
+            slope = reduce(tree.Derivative, by, cast(Node, forms.Applied(atom.head, slots)))
+            if atom.derivatives:
+                return forms.Subs(tree.Lambda(slots, slope), arguments)
+            return forms.Applied(atom.head, arguments)
         return tree.Call(atom.head, arguments) if arguments else atom.head

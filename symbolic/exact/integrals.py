@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from functools import cache, reduce
 from typing import TYPE_CHECKING, Any
 
+from beltrami.symbolic.exact.coefficients import by_powers
+from beltrami.symbolic.exact.exponentials import merged
 from beltrami.symbolic.exact.factored import Element
 from beltrami.symbolic.exact.signs import POSITIVE
 from beltrami.symbolic.exact.writing import written
@@ -59,31 +61,13 @@ class Integrator:
 
     def integral(self, integrand: Element, low: Any, high: Any) -> Element:
         parts = (c * self._integral(shape, low, high) for shape, c in self._shapes(integrand))
-        return self.field.sum(parts).collected()
+        return merged(self.field, self.field.sum(parts)).collected()
 
     def series(self, term: Element, first: int) -> Element:
         """The sum from `first` to infinity."""
         field, parts = self.field, []
         self._require(0 <= first < 100)
-        # A factor or a function that has cancelled may still make one term undefined.
-        moving = (
-            f for f in field.divisors if any(field.depends_on(g, self.x) for g in field.degrees[f])
-        )
-        self._require(
-            all(field.signs.never_zero(f) or (first and f in self.variable.factors) for f in moving)
-        )
-        functions = (
-            g
-            for g, atom in enumerate(field.atoms)
-            if atom.arguments and field.depends_on(g, self.x)
-        )
-        self._require(
-            all(
-                field.signs.is_finite(field.generator(g))
-                for g in functions
-                if field.atoms[g].head not in ELEMENTARY
-            )
-        )
+        self._require_each_term(first)
         for shape, c in self._shapes(term):
             n, ratio = self._whole(shape.alpha), field.exp(shape.linear)
             if shape.beta.terms or shape.square.terms or any(shape.logs):
@@ -96,6 +80,40 @@ class Integrator:
                 for k in range(first)
             )
             parts.append(c * (self._moment(n, ratio, shape.factorials) - head))
+        return field.sum(parts).collected()
+
+    def _require_each_term(self, first: int) -> None:
+        """A factor or a function that has cancelled may still make one term undefined."""
+        field = self.field
+        moving = {g for g in range(field.size) if field.depends_on(g, self.x)}
+        for f in field.divisors:
+            if not moving.isdisjoint(field.degrees[f]):
+                self._require(field.signs.never_zero(f) or (first and f in self.variable.factors))
+        for g in moving:
+            if field.atoms[g].arguments and field.atoms[g].head not in ELEMENTARY:
+                self._require(field.signs.is_finite(field.generator(g)))
+
+    def binomial_sum(self, term: Element, last: Element) -> Element:
+        """Σ kⁿzᵏ/(k!·(N − k)!) from 0 to N, where k·(k − 1)···(k − j + 1) for kⁿ would give
+        zʲ·(1 + z)^(N − j)/(N − j)!."""
+        field, one, parts = self.field, self.field.constant(1), []
+        ends = field.summands(last)
+        self._require(all(map(field.is_integer, last.generators)) and last.is_polynomial)
+        self._require(all(c.q == 1 for end in ends for c in end.terms.values()))
+        rest = field.atom("gamma", last - self.variable + one)
+        self._require_each_term(0)
+        for shape, c in self._shapes((term * rest).collected()):
+            self._require(shape.factorials == 1 and not any(shape.logs))
+            self._require(not shape.beta.terms and not shape.square.terms)
+            n, z = self._whole(shape.alpha), field.exp(shape.linear)
+            self._require_positive(one + z)
+            whole = field.power(one + z, last) / self.interpret(
+                _formula("gamma(A)"), {A: last + one}
+            )
+            for j in range(n + 1):
+                falling = field.product(last - field.constant(k) for k in range(j))
+                weight = field.constant(fmpz.stirling_s2(n, j)) * (z / (one + z)) ** j
+                parts.append(c * whole * falling * weight)
         return field.sum(parts).collected()
 
     def _moment(self, n: int, z: Element, factorials: int) -> Element:
@@ -174,14 +192,11 @@ class Integrator:
         return Element(field, {frozenset(p for p in monomial if p[0] not in moving): c}), moving
 
     def _shapes(self, integrand: Element) -> list[tuple[Shape, Element]]:
-        groups: dict[frozenset[tuple[int, int]], list[Element]] = {}
-        for term in self.field.summands(integrand):
-            fixed, moving = self._parts(term)
-            groups.setdefault(frozenset(moving.items()), []).append(fixed)
         found = []
-        for powers, coefficients in groups.items():
-            shape, sign = self._shape(dict(powers))
-            found.append((shape, self.field.sum(coefficients).collected() * sign))
+        for powers, c in by_powers(integrand, lambda g: self.field.depends_on(g, self.x)).items():
+            if (coefficient := c.collected()).terms:
+                shape, sign = self._shape(dict(powers))
+                found.append((shape, coefficient * sign))
         return found
 
     def _kind(self, f: int) -> str:

@@ -5,38 +5,41 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from itertools import count
+from itertools import combinations
 from typing import Any
 
 from beltrami.symbolic.exact import matrices, reduction
 from beltrami.symbolic.exact.circle import Circle
 from beltrami.symbolic.exact.derivation import Derivation
 from beltrami.symbolic.exact.factored import Element
-from beltrami.symbolic.exact.field import Field
-from beltrami.symbolic.exact.integrals import Integrator
+from beltrami.symbolic.exact.field import Atom, Field
 from beltrami.symbolic.exact.logarithms import mean_with_logs
+from beltrami.symbolic.exact.ranges import Ranges
 from beltrami.symbolic.exact.signs import POSITIVE
+from beltrami.symbolic.exact.substitution import Substitution
 from beltrami.symbolic.exact.writing import written
 from beltrami.symbolic.functions import record
 from beltrami.symbolic.functions.record import at_gamma_pole
-from beltrami.symbolic.language import tree
+from beltrami.symbolic.language import forms, tree
 from beltrami.symbolic.language.printers import text
-from beltrami.symbolic.language.tree import OMEGA, Lambda, Node, Relation
+from beltrami.symbolic.language.tree import OMEGA, Lambda, Node, Relation, has
 from beltrami.symbolic.points.derivatives import squared_modulus
-from beltrami.symbolic.points.domains import Integers, Reals, Where
+from beltrami.symbolic.points.domains import Disc, Reals, Where
 from beltrami.symbolic.points.values import truth
 
-from beltrami.errors import BeltramiError, UnsupportedError
+from beltrami.errors import UnsupportedError
 
 # Values of indices, sizes and the parameters of definitions.
 Scope = Mapping[Any, int | Element]
 
 COLLECT_BELOW = math.log(200)
-MAX_TERMS, MAX_EXPONENT = 10**6, 10**6
+MAX_TERMS, MAX_EXPONENT, MAX_DEFINITE = 10**6, 10**6, 4
 
 
 class Interpreter:
     """Evaluates trees on one domain, at fixed sizes. `opaque` symbols are not unfolded."""
+
+    new_field: Callable[[Where], Any] = Field
 
     def __init__(
         self,
@@ -45,9 +48,10 @@ class Interpreter:
         assume: Sequence[Relation] = (),
         opaque: Collection[tree.Meaning] = (),
     ) -> None:
-        self.field, self.sizes, self.opaque = Field(where), dict(sizes or {}), opaque
+        self.field: Field = type(self).new_field(where)
+        self.sizes, self.opaque = dict(sizes or {}), opaque
         self._memory: dict[Hashable, Any] = {}
-        self._serials = count(-2, -1)
+        self.ranges = Ranges(self)
         # Whether to bring each named symbol to one quotient, which suits small, dense models.
         self.eager = False
         for relation in assume:
@@ -71,6 +75,10 @@ class Interpreter:
             self._memory[key] = compute()
         return self._memory[key]
 
+    def forget(self) -> None:
+        """So that what is evaluated next notes its divisors again."""
+        self._memory.clear()
+
     def integer(self, e: Node, scope: Scope) -> int:
         if isinstance(value := scope.get(e), int):
             return value
@@ -82,7 +90,9 @@ class Interpreter:
     def assume(self, relation: Relation) -> None:
         """Learn signs from an inequality. One that teaches nothing is safely ignored."""
         if relation.sign in ("==", "!=") or OMEGA in relation.free:
-            return
+            return None
+        if isinstance(relation.left, forms.Lowest):
+            return self._assume_definite(relation.left.entries, strict=relation.is_strict)
         small, large = relation.parts if "<" in relation.sign else reversed(relation.parts)
         consequences = [large - small]
         if isinstance(small, tree.Call) and small.name == "Abs":
@@ -93,6 +103,16 @@ class Interpreter:
                 value = self(consequence)
                 if self.field.is_real(value):
                     self.field.signs.assume_positive(value, strict=relation.is_strict)
+        return None
+
+    def _assume_definite(self, entries: Sequence[Node], *, strict: bool) -> None:
+        n = math.isqrt(len(entries))
+        subsets = (rows for k in range(n) for rows in combinations(range(n), k + 1))
+        for rows in subsets if n <= MAX_DEFINITE else ():
+            with suppress(UnsupportedError, ArithmeticError):
+                block = [[self(entries[i * n + j]) for j in rows] for i in rows]
+                minor = matrices.determinant(self.field, block)
+                self.field.signs.assume_positive(minor, strict=strict)
 
     def require_for_each_integer(self, divisors: Iterable[int]) -> None:
         """A method that divides must not do so by what is 0 at one value of an integer."""
@@ -103,7 +123,7 @@ class Interpreter:
                 raise UnsupportedError(f"{written(field.factor(f))} may be 0 at some integer")
 
     @contextmanager
-    def _own_divisions(self) -> Iterator[None]:
+    def own_divisions(self) -> Iterator[None]:
         earlier, self.field.divisors = self.field.divisors, set()
         try:
             yield
@@ -129,11 +149,11 @@ class Interpreter:
             case tree.Call(name, arguments):
                 return reduction.reduced(self, name, [self(a, scope) for a in arguments])
             case tree.Integral():
-                return self._integral(e, scope)
+                return self.ranges.integral(e, scope)
             case tree.Sum() if e.high is tree.INFINITY:
-                variable = self._dummy(e.variable, Integers(0, math.inf))
-                term = self(e.body, {**scope, e.variable: variable})
-                return Integrator(self, variable).series(term, self.integer(e.low, scope))
+                return self.ranges.series(e, scope)
+            case tree.Sum(_, tree.ZERO, high) if field.variables(self(high, scope)):
+                return self.ranges.finite_sum(e, scope)
             case tree.Sum(function, low, high):
                 scopes = self._each(function, low, high, scope)
                 return field.sum(self(e.body, inner) for inner in scopes)
@@ -142,7 +162,44 @@ class Interpreter:
                 return field.product(self(e.body, inner).collected() for inner in scopes)
             case tree.Named():
                 return self._named(e, scope)
+            case forms.Applied(function, arguments):
+                values = (self(a, scope) for a in arguments)
+                return field.atom(function, *map(self._real, values))
+            case forms.Subs():
+                return self._substituted(e, scope)
         return self._operator(e, scope)
+
+    def _real(self, value: Element) -> Element:
+        if not self.field.is_real(value):
+            raise UnsupportedError(f"{written(value)} is not shown to be real")
+        return value
+
+    def _substituted(self, e: forms.Subs, scope: Scope) -> Element:
+        inner, images = dict(scope), {}
+        for x, place in zip(e.function.variables, e.values, strict=True):
+            inner[x] = dummy = self.ranges.dummy(x, Disc() if x.kind == "complex" else Reals())
+            value = self(place, scope)
+            images[min(dummy.generators)] = value if x.kind == "complex" else self._real(value)
+        return self._there(e.function.body, inner, Substitution(self, images.get))
+
+    def _there(self, body: Node, scope: Scope, there: Substitution) -> Element:
+        """What the body is divided by, also if it cancels, must not be 0 there."""
+        field = self.field
+        earlier, field.divisors = field.divisors, set()
+        self.forget()
+        try:
+            value = self(body, scope)
+        finally:
+            own, field.divisors = field.divisors, earlier
+        for f in own:
+            field.constant(1) / there(field.factor(f))
+        return there(value)
+
+    def formed(self, atom: Atom, arguments: Sequence[Element]) -> Element:
+        """The same function at other arguments."""
+        if isinstance(atom.head, str):
+            return reduction.reduced(self, atom.head, list(arguments))
+        return self.field.atom(atom.head, *arguments, derivatives=atom.derivatives)
 
     def _power(self, base: Node, exponent: Node, scope: Scope) -> Element:
         if smooth := squared_modulus(base, exponent):
@@ -185,7 +242,10 @@ class Interpreter:
                 if OMEGA in field.where or OMEGA in scope:
                     raise UnsupportedError("a mean over ω is taken, so ω cannot have a domain")
                 circle = self._remember(OMEGA, scope, lambda: Circle(field, self(OMEGA)))
-                return _tidied(self._mean(circle, self(body, scope)))
+                integrand = self(body, scope)
+                if self.eager and has(body, tree.InverseAt):  # most poles of its terms cancel
+                    integrand = integrand.collected()
+                return _tidied(self.mean(circle, integrand))
             case tree.Derivative(body, by):
                 return self._derive(body, [(field.constant(1), self(by, scope))], scope)
             case tree.Along(body, arrows, number):
@@ -226,57 +286,17 @@ class Interpreter:
 
         return self._remember(e.entry, scope, inverse, n)[a - 1][b - 1]  # type: ignore[no-any-return]
 
-    def _dummy(self, x: tree.Symbol, domain: Reals | Integers) -> Element:
-        """A variable of its own, so that a domain or an assumption on x outside cannot leak in."""
-        dummy = tree.Symbol(x.name, "real", (), next(self._serials))
-        self.field.where[dummy] = domain
-        return self.field.atom(dummy)
-
-    def _range(self, low: Any, high: Any) -> Reals:
-        """An interval that holds the range of an integral."""
+    def mean(self, circle: Circle, integrand: Element) -> Element:
         field = self.field
-        finite = [end for end in (low, high) if isinstance(end, Element)]
-        if not any(map(field.variables, finite)):
-            with suppress(BeltramiError):  # it is reversed
-                return Reals(
-                    *(field.formula(x) if x in finite else _INFINITE[x] for x in (low, high))
-                )
-        is_positive = all(field.signs.of(end) == POSITIVE for end in finite)
-        return Reals(0) if is_positive and -math.inf not in (low, high) else Reals()
-
-    def _integral(self, e: tree.Integral, scope: Scope) -> Element:
-        field = self.field
-        low, high = (
-            tree.infinite(end) * math.inf if tree.infinite(end) else self(end, scope).collected()
-            for end in (e.low, e.high)
-        )
-        if not all(field.is_real(end) for end in (low, high) if isinstance(end, Element)):
-            raise UnsupportedError("the limits of an integral must be real")
-        slopes = (x for x in tree.nodes(e.body) if isinstance(x, tree.Derivative))
-        if e.variable.kind == "complex" and any(e.variable in x.by.free for x in slopes):
-            raise UnsupportedError("no exact method for a derivative across a path")
-        variable = self._dummy(e.variable, self._range(low, high))
-        integrand = self(e.body, {**scope, e.variable: variable})
-        if isinstance(low, Element) and isinstance(high, Element):
-            pi = field.atom(tree.PI)
-            start, halves = ((x / pi).collected().rational for x in (low, high - low))
-            if halves and halves.q == 1 and variable.generators.isdisjoint(integrand.generators):
-                circle, from_axis = Circle(field, variable), start is not None and start.q == 1
-                if halves.p % 2 == 0 or (from_axis and circle.is_even(integrand)):
-                    return self._mean(circle, integrand) * (high - low)
-        return Integrator(self, variable).integral(integrand, low, high)
-
-    def _mean(self, circle: Circle, integrand: Element) -> Element:
-        field = self.field
-        along = Derivation(field, {circle.z: field.constant(1)}, self._partial)
+        along = Derivation(field, {circle.z: field.constant(1)}, self.partial)
 
         def dilogarithm(x: Element) -> Element:
             return reduction.reduced(self, "polylog", [field.constant(2), x])
 
-        with self._own_divisions():
+        with self.own_divisions():
             return mean_with_logs(circle, integrand, along, dilogarithm)
 
-    def _partial(self, name: str, k: int, arguments: tuple[Element, ...]) -> Element:
+    def partial(self, name: str, k: int, arguments: tuple[Element, ...]) -> Element:
         function = record(name)
         if (formula := function.derivatives.get(function.arguments[k])) is None:
             raise UnsupportedError(f"no derivative of {name} by argument {k + 1}")
@@ -288,7 +308,7 @@ class Interpreter:
                 and self.field.signs.of(margin + self.field.conjugate(margin)) != POSITIVE
             ):
                 raise UnsupportedError(f"{name} may jump where {written(margin)} is not positive")
-        with self._own_divisions():
+        with self.own_divisions():
             return reduction.at(self, name, formula, list(arguments))
 
     def _variable(self, element: Element) -> int:
@@ -310,16 +330,14 @@ class Interpreter:
             x = self._variable(variable)
             velocity[x] = velocity.get(x, field.constant(0)) + speed
         key = frozenset((x, v.key) for x, v in velocity.items())
-        derive: Derivation = self._memory.setdefault(
-            key, Derivation(field, velocity, self._partial)
-        )
+        derive: Derivation = self._memory.setdefault(key, Derivation(field, velocity, self.partial))
+        return self._slope(f, derive, scope)
+
+    def _slope(self, f: Node, derive: Derivation, scope: Scope) -> Element:
         if isinstance(f, tree.Call) and f.name == "log":  # no branch has to be chosen
             inside = self(f.arguments[0], scope).collected()
             return derive(inside) / inside
         return derive(self(f, scope))
-
-
-_INFINITE = {math.inf: tree.INFINITY, -math.inf: -tree.INFINITY}
 
 
 def _tidied(element: Element) -> Element:

@@ -119,7 +119,7 @@ def _shift(field: Field, z: Element) -> int:
     shift = int(constant.floor()) if constant else 0
     low, high = (field.signs.of(z - field.constant(n)) for n in (shift, shift - 1))
     variables = field.variables(z)
-    is_whole = bool(variables) and all(map(field.is_integer, variables))
+    is_whole = z.is_polynomial and bool(variables) and all(map(field.is_integer, variables))
     if low != POSITIVE and (high == POSITIVE or is_whole):
         shift -= 1
     return shift if abs(shift) <= MAX_SHIFT else 0
@@ -140,6 +140,8 @@ def _shifted(interpret: Interpreter, f: Function, arguments: list[Element]) -> E
     ]
     # A factor that is 0 may stand beside a pole, as in rf(−k, k + 1) for k < 0.
     if not steps or not all(factor.collected().terms for factor, _ in steps):
+        return field.atom(f.name, *arguments)
+    if _shift(field, place(0)[f.stepped].collected()):  # a quotient has no one constant term
         return field.atom(f.name, *arguments)
     value = reduced(interpret, f.name, place(0))
     for factor, term in steps:

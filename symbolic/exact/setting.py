@@ -8,10 +8,12 @@ from itertools import chain, islice, product
 from typing import Any, cast
 
 import sympy as sp
+from beltrami.symbolic.exact.derivation import Derivation
 from beltrami.symbolic.exact.factored import Element
 from beltrami.symbolic.exact.interpreter import Interpreter
 from beltrami.symbolic.exact.thinness import Thinness
 from beltrami.symbolic.exact.writing import Writer
+from beltrami.symbolic.functions import record
 from beltrami.symbolic.language.door import from_sympy, to_sympy
 from beltrami.symbolic.language.tree import (
     ZERO,
@@ -118,10 +120,7 @@ class Setting:
             if not self._thinness.of_factor(f):
                 divisor = self.write.factor(f)[1]
                 raise UnsupportedError(f"it divides by {divisor}, which may vanish on an open set")
-        for g, atom in enumerate(field.atoms):
-            is_special = isinstance(atom.head, str) and atom.head not in ("exp", "log", "conjugate")
-            if is_special and not self._thinness.has_value(field.generator(g)):
-                raise UnsupportedError(f"no point was found at which {atom.head} is defined")
+        require_values(self.interpret, self._thinness)
 
     def kink(self) -> tuple[Symbol, Number] | None:
         """A real variable, and a rational inside its range at which a sign that matters changes."""
@@ -132,7 +131,7 @@ class Setting:
             if degree == 1 and not others and isinstance(x, Symbol) and x.serial >= 0:
                 constant, _ = field.coefficients(f, g)
                 place, domain = number(-sum(constant.coeffs())), domain_of(x, self.where)
-                if isinstance(domain, Reals) and domain.contains(place):
+                if isinstance(domain, Reals) and not domain.closed and domain.contains(place):
                     return x, place
         return None
 
@@ -163,9 +162,39 @@ class Setting:
             return sp.Piecewise((below, x < place), (above, x > place), (at_kink, True))
         return self.write(value)
 
-    def at_kink(self, e: N, x: Symbol, place: Number) -> tuple[Setting, N] | None:
+    def at_kink(self, e: N, x: Node, place: Node) -> tuple[Setting, N] | None:
         """The setting and the tree there, unless it has a derivative, which need not exist."""
         if has(e, Derivative | Named):
             return None
         plain = Setting(self.where, [r for r in self.assume if x not in r.free], self.sizes)
         return plain, cast(N, substituted(e, {x: place}))
+
+
+def require_values(interpret: Interpreter, thinness: Thinness | None = None) -> None:
+    """Each function must be finite off a thin set, or its rules could multiply a pole by 0."""
+    field, thinness = interpret.field, thinness or Thinness(interpret.field)
+    for g, atom in list(enumerate(field.atoms)):
+        if not isinstance(atom.head, str) or atom.head in ("exp", "log", "conjugate"):
+            continue
+        is_finite = record(atom.head).is_entire or field.signs.is_finite(field.generator(g))
+        for u in () if is_finite else atom.arguments:
+            if not _may_not_linger(interpret, thinness, u):
+                raise UnsupportedError(f"{atom.head} may be at a pole on a whole region")
+        if thinness.is_plain(field.generator(g)) and not thinness.has_value(field.generator(g)):
+            raise UnsupportedError(f"no point was found at which {atom.head} is defined")
+
+
+def _may_not_linger(interpret: Interpreter, thinness: Thinness, u: Element) -> bool:
+    """Whether it is constant on no open set unless it is so everywhere, as Max(x, 0) is not."""
+    field = interpret.field
+    if all(map(thinness.is_analytic, u.generators)):
+        return True
+    if not thinness.is_plain(u):
+        return False
+    noted = set(field.divisors), set(field.kinked_bases)
+    try:
+        moving = (x for x in sorted(field.variables(u)) if not field.is_integer(x))
+        slopes = (Derivation(field, {x: field.constant(1)}, interpret.partial)(u) for x in moving)
+        return any(map(thinness.of, slopes))
+    finally:
+        field.divisors, field.kinked_bases = noted

@@ -49,6 +49,8 @@ class Signs:
         # If set, what it finds positive at sample points is taken to be so, and is listed.
         self.sample: Callable[[Element], bool] | None = None
         self.sampled: list[Element] = []
+        # Generators that are known to be so, each with whether it is also never 0.
+        self.not_negative: dict[int, bool] = {}
 
     def positive(self, element: Element) -> bool:
         if self.of(element) == POSITIVE:
@@ -93,9 +95,12 @@ class Signs:
 
     def _finite_log(self, exponent: Element) -> bool:
         """Whether exp(exponent) is no root of something that may be 0 or ∞."""
-        atoms = (self.field.atoms[g] for g in exponent.generators)
+        atoms = [self.field.atoms[g] for g in exponent.generators]
         inside = (a.arguments[0] for a in atoms if a.head == "log")
-        return all(self._strict(u) and self.is_finite(u) for u in inside)
+        sums = (u for a in atoms if not isinstance(a.head, str) for u in a.arguments)
+        return all(self._strict(u) and self.is_finite(u) for u in inside) and all(
+            map(self._finite_log, sums)
+        )
 
     def is_finite(self, part: Element) -> bool:
         """Whether nothing in it is ∞ at a point where its reciprocal is defined, and is 0.
@@ -218,6 +223,8 @@ class Signs:
         atom = self.field.atoms[g]
         if atom.head == "exp" and self.field.is_real(atom.arguments[0]):
             return Range(fmpq(0), None, closed=not self._finite_log(atom.arguments[0]))
+        if g in self.not_negative:
+            return Range(fmpq(0), None, closed=not self.not_negative[g])
         if self._is_positive_function(g):
             return Range(fmpq(0), None)
         if isinstance(atom.head, Constant) and atom.head is not I:
@@ -226,7 +233,7 @@ class Signs:
             return None
         domain = domain_of(atom.head, self.field.where)
         if isinstance(domain, Reals):
-            return Range(*domain.outer)
+            return Range(*domain.outer, closed=domain.closed)
         if isinstance(domain, Integers):
             low, high = (fmpq(n) if isinstance(n, int) else None for n in (domain.low, domain.high))
             return Range(low, high, closed=True)

@@ -20,9 +20,11 @@ from beltrami.symbolic.exact.factored import Element
 from beltrami.symbolic.exact.field import Field
 from beltrami.symbolic.exact.signs import Signs
 from beltrami.symbolic.functions import record
-from beltrami.symbolic.language.tree import PI, I
+from beltrami.symbolic.language.forms import Unknown
+from beltrami.symbolic.language.tree import PI, I, has
 from beltrami.symbolic.points.balls import Balls
 from beltrami.symbolic.points.space import Space
+from beltrami.symbolic.points.unfold import Unfolder
 from beltrami.symbolic.points.values import NoValueError
 
 from beltrami.runtime.precision import working_precision
@@ -33,7 +35,7 @@ class Thinness:
         # Assumptions may cut the domain into parts, so these signs know nothing of them.
         self.field, self.signs = field, Signs(field)
         self.of_factor = cache(self._of_factor)
-        self._is_analytic = cache(self._analytic)
+        self.is_analytic = cache(self._analytic)
 
     def of(self, element: Element) -> bool:
         """Whether the zeros of an element are thin."""
@@ -44,7 +46,7 @@ class Thinness:
         field, generators = self.field, set(self.field.degrees[f])
         if all(map(self._is_free, generators)) or field.signs.never_zero(f):
             return True
-        if not (hard := sorted(g for g in generators if not self._is_analytic(g))):
+        if not (hard := sorted(g for g in generators if not self.is_analytic(g))):
             return self.has_value(field.factor(f), other_than_zero=True)
         if (g := field.as_generator(field.factor(f))) is not None:
             return self._of_generator(g)
@@ -69,6 +71,8 @@ class Thinness:
         atom = self.field.atoms[g]
         if atom.head == "conjugate":
             return all(map(self._is_free, atom.arguments[0].generators))
+        if isinstance(atom.head, Unknown):
+            return all(self._is_free(h) for a in atom.arguments for h in a.generators)
         return atom.is_variable or atom.is_unknown or atom.head in (I, PI)
 
     def _is_transcendental(self, g: int) -> bool:
@@ -103,8 +107,10 @@ class Thinness:
             return False  # such as (−1)ⁿ, which is 1 for half of its values
         if self._may_be_flat(g):
             return False
-        if not all(self._is_analytic(h) for a in atom.arguments for h in a.generators):
+        if not all(self.is_analytic(h) for a in atom.arguments for h in a.generators):
             return False
+        if not isinstance(atom.head, str):  # an indicator, which has a sign, is 0 or 1
+            return not hasattr(atom.head, "sign")
         distances = field.cut_distances(atom)
         is_clear = (self._is_regular(u) and u.terms and self.signs.avoids_cut(u) for u in distances)
         return all(is_clear) and all(self.signs.never_zero(f) for u in distances for f in u.factors)
@@ -115,8 +121,17 @@ class Thinness:
         inner = (a for g in element.generators for a in self.field.atoms[g].arguments)
         return all(map(self.signs.never_zero, below)) and all(map(self._is_regular, inner))
 
+    def is_plain(self, element: Element) -> bool:
+        """Whether it has no index in it, so that it can be evaluated at a point."""
+        for atom in (self.field.atoms[g] for g in element.generators):
+            is_function = isinstance(atom.head, str | Unknown) or atom.is_unknown
+            if atom.arguments and not (is_function and all(map(self.is_plain, atom.arguments))):
+                return False
+        return True
+
     def has_value(self, element: Element, *, other_than_zero: bool = False) -> bool:
         formula = self.field.formula(element)
+        formula = Unfolder()(formula) if has(formula, Unknown) else formula
         with working_precision(256):
             for point in islice(Space(self.field.where, (), [formula]).random(), 12):
                 with suppress(NoValueError):

@@ -54,10 +54,12 @@ class Writer:
                 )
                 variables = (door.from_sympy(self._atom(x)) for x in atom.derivatives)
                 self._atoms[g] = notation.Inert(reduce(tree.Derivative, variables, named))
-            elif atom.arguments:
+            elif isinstance(atom.head, str):
                 self._atoms[g] = door.function(atom.head, *map(self, atom.arguments))
-            else:
+            elif not atom.arguments:
                 self._atoms[g] = door.to_sympy(atom.head)
+            else:
+                self._atoms[g] = notation.Inert(self.field.atom_formula(g))
         return self._atoms[g]
 
 

@@ -118,6 +118,11 @@ class Function:
     values: Mapping[str, str] = field(default_factory=dict)
     asymptotics: tuple[Asymptotic, ...] = ()
 
+    @property
+    def is_entire(self) -> bool:
+        """Whether it is finite everywhere."""
+        return self.undefined is _nowhere
+
 
 def whole(x: Any) -> int | None:
     """The integer that a rational or a ball is exactly, if any."""

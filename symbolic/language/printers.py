@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from beltrami.symbolic.functions import grouped, record
-from beltrami.symbolic.language import tree
+from beltrami.symbolic.language import forms, tree
 from beltrami.symbolic.language.tree import Mul, Node, Number, Pow, is_negated
 from sympy.printing.latex import translate
 
@@ -15,11 +15,16 @@ Shown = tuple[str, int]
 _CONSTANTS = {"I": "i", "pi": r"\pi", "E": "e", "oo": r"\infty", "EulerGamma": r"\gamma"}
 _SIGNS = {"==": "=", "!=": r"\neq", "<=": r"\leq", ">=": r"\geq"}
 _OVER = {tree.Integral: r"\int", tree.Sum: r"\sum", tree.Product: r"\prod"}
-_MEMBERS = {
-    "metric": r"g_{#1\overline{#2}}",
-    "laplacian": r"\Delta\left(#1\right)",
-    "jeffreys": r"\pi_J",
+_TEMPLATES = {
+    ("metric", 2): r"g_{#1\overline{#2}}",
+    ("laplacian", 1): r"\Delta\left(#1\right)",
+    ("jeffreys", 0): r"\pi_J",
+    ("det", 1): r"\det\left(#1\right)",
+    ("eye", 1): "I_{#1}",
+    ("kron", 2): r"\left(#1\right) \otimes \left(#2\right)",
+    ("KroneckerDelta", 2): r"\delta_{#1#2}",
 }
+_RAISED = {"T": r"\top", ".H": "*", "inv": "-1"}
 
 
 def ascii_name(name: str) -> str:
@@ -100,7 +105,7 @@ class _Text:
         match x:
             case Number(p, q):
                 return (str(x.value), ATOM if q == 1 and p >= 0 else PRODUCT)
-            case tree.Symbol(name) | tree.Constant(name):
+            case tree.Symbol(name) | tree.Constant(name) | forms.Array(name) | forms.Unknown(name):
                 return name, ATOM
             case Pow(base, exponent):
                 return f"{self(base, ATOM)}**{self(exponent, ATOM)}", POWER
@@ -110,11 +115,10 @@ class _Text:
                 return f"{family.name}[{self.listed(indices)}]", ATOM
             case tree.Call(name, arguments) if (n := grouped(name)) is not None:
                 upper, lower = self.listed(arguments[:n]), self.listed(arguments[n:-1])
-                return f"hyper([{upper}], [{lower}], {self(arguments[-1])})", ATOM
+                head = name.rsplit("_", 2)[0]
+                return f"{head}([{upper}], [{lower}], {self(arguments[-1])})", ATOM
             case tree.Call(name, _):
                 return f"{name}({self.listed(_written(x))})", ATOM
-            case tree.Named(tree.Meaning(name), arguments) | tree.Member(name, arguments):
-                return f"{name}({self.listed(arguments)})" if arguments else name, ATOM
             case tree.Over(_, low, high):
                 limits = self.listed([x.variable, low, high])
                 return f"{type(x).__name__}({self(x.body)}, ({limits}))", ATOM
@@ -126,8 +130,44 @@ class _Text:
                 )
             case tree.Lambda(variables, body):
                 return f"Lambda(({self.listed(variables)}), {self(body)})", ATOM
-        name = {tree.Derivative: "diff", tree.Pair: ""}.get(type(x), type(x).__name__)
-        return f"{name}({self.listed(x.parts)})", ATOM
+        return self.form(x)
+
+    def form(self, x: Node) -> Shown:
+        match x:
+            case forms.Operation("T" as name, (matrix,)) | forms.Short(".H" as name, (matrix,)):
+                return f"{self(matrix, ATOM)}.{name[-1]}", ATOM
+            case forms.Cell(matrix, indices):
+                return f"{self(matrix, ATOM)}[{self.listed(indices)}]", ATOM
+            case forms.Blocks():
+                return f"Matrix([{', '.join(f'[{self.listed(row)}]' for row in x.grid)}])", ATOM
+            case forms.Repeated(body, by, count):
+                return f"diff({self(body)}, ({self.listed([by, count])}))", ATOM
+            case forms.Subs(tree.Lambda(variables, body), values):
+                lists = [self.listed(row) for row in (variables, values)]
+                places = lists if len(values) == 1 else [f"({row})" for row in lists]
+                return f"Subs({self(body)}, {', '.join(places)})", ATOM
+            case forms.Order(size, variable, end):
+                return f"O({self(size)}, ({self.listed([variable, end])}))", ATOM
+            case forms.Asymptotic(equation):
+                return self.signed(equation.body)
+            case tree.When(tests, then, otherwise):
+                test = self.listed(tests) if len(tests) == 1 else f"And({self.listed(tests)})"
+                return f"Piecewise(({self(then)}, {test}), ({self(otherwise)}, True))", ATOM
+        head, arguments = _applied(x)
+        return f"{head}({self.listed(arguments)})" if arguments else head, ATOM
+
+
+def _applied(x: Node) -> tuple[str, tuple[Node, ...]]:
+    """The name and the arguments of what is written as a function."""
+    match x:
+        case tree.Named(tree.Meaning(name), parts) | forms.Applied(forms.Unknown(name), parts):
+            return name, parts
+        case forms.Short(name, parts) | forms.Quantity(name, parts) | forms.Law(name, parts):
+            return name, parts
+        case forms.Operation(name, parts) | forms.Predicate(name, parts):
+            return name, parts
+    names = {tree.Derivative: "diff", tree.Pair: "", forms.Table: "Matrix"}
+    return names.get(type(x), type(x).__name__), x.parts
 
 
 def _written(x: tree.Call) -> tuple[Node, ...]:
@@ -182,7 +222,7 @@ class _Latex(_Text):
                 return (str(x.value), ATOM) if q == 1 else (rf"\frac{{{p}}}{{{q}}}", PRODUCT)
             case tree.Constant(name):
                 return _CONSTANTS.get(name, "G"), ATOM
-            case tree.Symbol(name):
+            case tree.Symbol(name) | forms.Array(name) | forms.Unknown(name):
                 return latex_name(name), ATOM
             case tree.Entry(family, indices):
                 return f"{{{self(family)}}}_{{{self.listed(indices)}}}", ATOM
@@ -201,9 +241,38 @@ class _Latex(_Text):
             case tree.Named(meaning, arguments):
                 level = POWER if {*"^ "} & {*meaning.template} else ATOM
                 return self.filled(meaning.template, arguments), level
-            case tree.Member(name, arguments):
-                return self.filled(_MEMBERS[name], arguments), ATOM
-        return self.operator(x), PRODUCT
+            case tree.Over() | tree.Mean() | tree.Limit() | tree.Derivative() | tree.Along():
+                return self.operator(x), PRODUCT
+            case tree.At() | tree.Det() | tree.InverseAt() | tree.Pick() | tree.When():
+                return self.operator(x), PRODUCT
+        return self.form(x)
+
+    def form(self, x: Node) -> Shown:
+        match x:
+            case forms.Cell(matrix, indices):
+                return f"{{{self(matrix, ATOM)}}}_{{{self.listed(indices)}}}", ATOM
+            case forms.Blocks():
+                rows = r" \\ ".join(" & ".join(map(self, row)) for row in x.grid)
+                return rf"\begin{{pmatrix}} {rows} \end{{pmatrix}}", ATOM
+            case forms.Table(_, _, entry):
+                return rf"\left[{self(entry.body)}\right]_{{{self.listed(entry.variables)}}}", ATOM
+            case forms.Repeated(body, by, count):
+                return rf"\partial_{{{self(by)}}}^{{{self(count)}}} {self(body, POWER)}", PRODUCT
+            case forms.Subs(tree.Lambda(variables, body), values):
+                place = f"{self.listed(variables)} = {self.listed(values)}"
+                return rf"\left[{self(body)}\right]_{{{place}}}", ATOM
+            case forms.Order(size):
+                return rf"O\left({self(size)}\right)", ATOM
+            case forms.Asymptotic(tree.Lambda(variables, body), end):
+                return rf"{self(body)} \quad ({self.listed(variables)} \to {self(end)})", SUM
+        name, arguments = _applied(x)
+        if name in _RAISED and (isinstance(x, forms.Operation) or name == ".H"):
+            return f"{{{self(arguments[0], ATOM)}}}^{{{_RAISED[name]}}}", POWER
+        if template := _TEMPLATES.get((name, len(arguments))):
+            return self.filled(template, arguments), PRODUCT if name == "kron" else ATOM
+        head = latex_name(name)
+        head = rf"\operatorname{{{head}}}" if head.isalpha() and len(head) > 1 else head
+        return rf"{head}\left({self.listed(arguments)}\right)" if arguments else head, ATOM
 
     def operator(self, x: Node) -> str:
         match x:

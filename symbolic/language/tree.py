@@ -303,13 +303,6 @@ class Named(Node):
         return applied(self.meaning.formula, *self.arguments)
 
 
-class Member(Node):
-    """A quantity of the claim's model, such as its Laplacian."""
-
-    name: str
-    arguments: tuple[Node, ...]
-
-
 def number(value: int | fmpq, denominator: int = 1) -> Number:
     ratio = fmpq(value) / denominator
     return Number(int(ratio.p), int(ratio.q))

@@ -152,3 +152,9 @@ class Riemannian:
 
     def trace(self, tensor: Callable[[Expr, Expr], Expr]) -> Expr:
         return self.total(lambda a, b: self.inverse(a, b) * tensor(a, b))
+
+    def curl(self, tensor: Callable[..., Expr]) -> list[Expr]:
+        """The entries that vanish just when the trace T(a, b, c)·g^(bc) is locally a gradient."""
+        n = range(1, self.size + 1)
+        trace = [sp.Add(*(tensor(a, b, c) * self.inverse(b, c) for b in n for c in n)) for a in n]
+        return [self.d(trace[a - 1], b) - self.d(trace[b - 1], a) for a in n for b in n if a < b]

@@ -4,41 +4,33 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property, partial
+from dataclasses import replace
+from functools import cached_property, lru_cache, partial
+from numbers import Integral
 from typing import Any
 
 import sympy as sp
 from beltrami.proofs.claims.plans import Plan
-from beltrami.symbolic.code import export
 from beltrami.symbolic.exact.setting import Setting
 from beltrami.symbolic.language import tree
 from beltrami.symbolic.language.door import from_sympy, to_sympy
 from beltrami.symbolic.language.notation import Inert, Pick, define
 from beltrami.symbolic.language.printers import latex, text
+from beltrami.symbolic.language.shapes import require_number
 from beltrami.symbolic.language.tree import Node
-from beltrami.symbolic.models import potentials, sanity
-from beltrami.symbolic.models.definition import CONVENTIONS, Definition, read_definition
+from beltrami.symbolic.models import members, potentials, sanity
+from beltrami.symbolic.models.definition import Definition, at_sizes
+from beltrami.symbolic.models.exporting import exported
+from beltrami.symbolic.models.family import Family, read_family
 from beltrami.symbolic.models.geometry import Kahler, Riemannian
-from beltrami.symbolic.reading import by_name, read_formula
+from beltrami.symbolic.models.members import QUANTITIES
+from beltrami.symbolic.points.domains import Integers
+from beltrami.symbolic.reading import Context, by_name, read_formula
+from beltrami.symbolic.sized.explicit import Explicit
 from beltrami.symbolic.zero import decision
 from sympy import Expr, conjugate
 
-from beltrami.errors import BeltramiError, UnsupportedError, require_known
-
-# The arguments and the convention of each quantity.
-QUANTITIES = {
-    "metric": ((), "Fisher's metric"),
-    "jeffreys": ((), "the Jeffreys prior, sqrt|det g| over the coordinates"),
-    "potential": ((), "a Kahler potential"),
-    "laplacian": (("f",), "the Laplace-Beltrami operator, applied to f"),
-    "gradient_norm": (("f",), "the squared length of the gradient of f"),
-    "skewness": ((), "the tensor T"),
-    "connection": (("alpha",), "the alpha-connection, with all indices down"),
-    "ricci": ((), "the Ricci tensor"),
-    "scalar_curvature": ((), "the scalar curvature, which is 2 on the unit sphere"),
-    "kappa_prior": (("phi", "kappa"), "phi^(1 - kappa) times the Jeffreys prior"),
-    "risk_gain": (("prior",), "N^2 times the asymptotic gain in risk over the Jeffreys prior"),
-}
+from beltrami.errors import BeltramiError, UnsupportedError, refusal, require_known
 
 
 class Model:
@@ -48,35 +40,72 @@ class Model:
     - `density` of the variables in `sample`: g = E[∂log p ∂log p].
     - `potential` K: g(i, j) = ∂ᵢ∂̄ⱼK. `metric`: the matrix itself.
 
-    Formulas are text or SymPy expressions, and `where` gives each parameter a domain. If all are
-    complex and the metric is Hermitian, ds² = 2 Σ g(i, j) dzⁱ dz̄ʲ, and `metric` and `ricci` are
-    those p × p matrices. Otherwise, and for tensors of rank 3, indices run over `coordinates`.
+    Formulas are text or SymPy expressions. `where`, `let`, `assume` and `parameters` are as in a
+    claim file. If all parameters are complex and the metric is Hermitian, `metric` and `ricci` are
+    the p × p matrices of ds² = 2 Σ g(i, j) dzⁱ dz̄ʲ. Otherwise, and for tensors of rank 3, indices
+    run over `coordinates`.
 
     >>> model = Model({"a": "disc(1)"}, complex_spectrum="1/Abs(1 - a*exp(-I*omega))^2")
     >>> model.metric[0, 0], model.is_kahler, model.eigenvalue("1 - Abs(a)^2")
     (1/(-a*conjugate(a) + 1), True, -2)
     """
 
-    def __init__(
-        self, where: Mapping[Any, Any], *, assume: Sequence[Any] = (), **formulas: Any
-    ) -> None:
-        self.definition = read_definition(where, assume, formulas)
-        self.parameters = list(map(to_sympy, self.definition.where))
-        self._complex = [x for x in self.parameters if not x.is_real]
-        self._answers: dict[str, bool] = {}
-        self.coordinates = [*self.parameters, *map(conjugate, self._complex)]
+    def __init__(self, where: Mapping[Any, Any], *, let: Any = None, **keys: Any) -> None:
+        self.family = read_family(Context().extended(where, let), keys)
+        self.sizes: dict[Node, int] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _rebuild, (self.definition,)
+        return of_family, (self.family, tuple(self.sizes.items()))
+
+    def __repr__(self) -> str:
+        return f"<Model with the {self.family.kind.replace('_', ' ')} {text(self.family.formula)}>"
 
     def _repr_latex_(self) -> str:
-        kind = self.definition.kind.replace("_", " ")
-        if isinstance(formula := self.definition.formula, Node):
-            shown = latex(formula)
-        else:
-            rows = r" \\ ".join(" & ".join(map(latex, row)) for row in formula)
-            shown = rf"\begin{{pmatrix}} {rows} \end{{pmatrix}}"
-        return rf"$\text{{{kind}}}\quad {shown}$"
+        kind = self.family.kind.replace("_", " ")
+        return rf"$\text{{{kind}}}\quad {latex(self.family.formula)}$"
+
+    def at(self, **sizes: int) -> Model:
+        """The model at given sizes, which all that follows needs if it has any.
+
+        >>> shape = {"m": "integer(1, oo)", "x": "vector(m)"}
+        >>> Model(shape, potential="x.T*x/2").at(m=2).metric
+        Matrix([
+        [1, 0],
+        [0, 1]])
+        """
+        names, domains = by_name(self.family.sizes), dict(self.family.where)
+        for name, n in sizes.items():
+            require_known("size", name, names)
+            span = domains[names[name]]
+            if not isinstance(n, Integral) or (
+                isinstance(span, Integers) and not span.low <= n <= span.high
+            ):
+                raise refusal(name, f"must lie in {span}", (), n)
+        return self.at_sizes({names[name]: int(n) for name, n in sizes.items()})
+
+    def at_sizes(self, sizes: Mapping[Node, int]) -> Model:
+        given = {**self.sizes, **sizes}
+        return of_family(self.family, tuple((x, given[x]) for x in self.family.sizes if x in given))
+
+    @cached_property
+    def definition(self) -> Definition:
+        if missing := [text(x) for x in self.family.sizes if x not in self.sizes]:
+            raise BeltramiError(f"the model needs a size: use .at({missing[0]}=2), or --size")
+        return at_sizes(self.family, self.sizes)
+
+    @cached_property
+    def parameters(self) -> list[Expr]:
+        return list(map(to_sympy, self.definition.parameters))
+
+    @cached_property
+    def variables(self) -> list[Expr]:
+        """The parameters and the known constants, in the order of `where`."""
+        return list(map(to_sympy, self.definition.where))
+
+    @cached_property
+    def coordinates(self) -> list[Expr]:
+        """The parameters, and then the conjugates of the complex ones."""
+        return [*self.parameters, *(conjugate(x) for x in self.parameters if not x.is_real)]
 
     @cached_property
     def setting(self) -> Setting:
@@ -103,7 +132,20 @@ class Model:
             lambda i: Pick(i, *self.parameters), p, lambda i, j: self._full.metric(i, p + j)
         )
 
-    def _vanish(self, expressions: Sequence[Expr], question: str) -> bool:
+    def vanishing(self, question: str) -> list[Node]:
+        """What must be 0 for `is_hermitian`, `is_kahler` or `has_parallel_priors` to hold."""
+        _ = self.setting
+        if question == "has_parallel_priors":
+            return list(map(from_sympy, self._full.curl(self._skewness)))
+        if any(x.is_real for x in self.parameters):
+            return [tree.ONE]
+        p = range(1, len(self.parameters) + 1)
+        zeros = [self._full.metric(i, j) for i in p for j in p if i <= j]
+        if question == "is_kahler":
+            zeros += [self._hermitian.torsion(i, j, k) for i in p for j in p for k in p if i < j]
+        return list(map(from_sympy, zeros))
+
+    def _vanish(self, expressions: Sequence[Any], question: str) -> bool:
         plan = Plan(for_model=True, trusting=True, is_light=True, setting=self.setting)
         for e in map(from_sympy, expressions):
             found = decision(e, self.setting.where, self.setting.assume, plan)
@@ -116,66 +158,70 @@ class Model:
     @cached_property
     def is_hermitian(self) -> bool:
         """Whether all parameters are complex, and the components g(∂ᵢ, ∂ⱼ) vanish."""
-        p = range(1, len(self.parameters) + 1)
-        pure = [self._full.metric(i, j) for i in p for j in p if i <= j]
-        return self._complex == self.parameters and self._vanish(pure, "the metric is Hermitian")
+        return self._vanish(self.vanishing("is_hermitian"), "the metric is Hermitian")
 
     @cached_property
     def is_kahler(self) -> bool:
         """Whether the metric is Hermitian, with ∂ᵢg(j, k) = ∂ⱼg(i, k)."""
-        p = range(1, len(self.parameters) + 1)
         if not self.is_hermitian:
             return False
-        torsion = [self._hermitian.torsion(i, j, k) for i in p for j in p for k in p if i < j]
+        pure = self.vanishing("is_hermitian")
+        torsion = [e for e in self.vanishing("is_kahler") if e not in pure]
         return self._vanish(torsion, "the metric is Kähler")
 
-    def _known(self, question: str) -> bool:
-        """Whether a property is shown to hold. The general formulas are right either way."""
-        if question not in self._answers:
-            self._answers[question] = False
-            with suppress(UnsupportedError):
-                self._answers[question] = getattr(self, question)
-        return self._answers[question]
+    @cached_property
+    def _shown(self) -> tuple[bool, bool]:
+        """Whether it is shown to be Hermitian, and Kähler. The general formulas hold either way."""
+        hermitian = kahler = False
+        with suppress(UnsupportedError):
+            hermitian = self.is_hermitian
+            kahler = self.is_kahler
+        return hermitian, kahler
 
     def expression(self, f: Any) -> Expr:
         """A function of the parameters. Text may also mention jeffreys, kappa and alpha."""
         return to_sympy(self._formula(f))
 
-    def _formula(self, f: Any) -> Node:
+    def _as_written(self, f: Any) -> Node:
+        family = self.family
+        parser = Context(
+            dict(family.where), dict(family.lets), {}, members.functions(family)
+        ).parser
         free = {name: tree.Symbol(name, "real", (), 0) for name in ("kappa", "alpha")}
-        names = {"jeffreys": tree.Member("jeffreys", ()), **free}
-        return self.bound(read_formula(f, names | by_name(self.definition.where), free=True))  # type: ignore[no-any-return]
+        names = {**free, **by_name(self.definition.where), **parser.names}
+        formula = read_formula(f, replace(parser, names=names), free=True)
+        require_number(formula, "a function of the parameters")
+        return formula
+
+    def _formula(self, f: Any) -> Node:
+        quantities = partial(members.value, self)
+        explicit = Explicit(dict(self.family.where), self.sizes, members=quantities)
+        return explicit.number(self._as_written(f))  # type: ignore[no-any-return]
 
     def _inert(self, f: Any) -> Expr:
         formula = self._formula(f)
         return to_sympy(formula) if isinstance(formula, tree.Number) else Inert(formula)
 
-    def bound(self, e: Any) -> Any:
-        """A tree, with this model's notation for each quantity that it names."""
+    def component(self, name: str, *arguments: Expr) -> Expr:
+        """One entry of a tensor, as notation. A tensor of rank 2 has a bar on its second index."""
         _ = self.setting
-        if isinstance(e, tree.Lambda) and tree.has(e, tree.Member):
-            name = e.variables[0].name
-            if name in by_name(self.definition.where):
-                raise UnsupportedError(
-                    f"a quantity of the model cannot be integrated or summed over its parameter "
-                    f"{name}: write its closed form there"
-                )
-        e = e.map(self.bound)
-        if not isinstance(e, tree.Member):
-            return e
-        if e.name != "metric":
-            return from_sympy(self.notation(e.name, *map(Inert, e.arguments)))
-        for x in e.arguments:
-            if to_sympy(x) not in self.coordinates:
-                raise BeltramiError(
-                    f"metric takes two parameters or their conjugates, and not {text(x)}"
-                )
-        return from_sympy(self.component(*map(to_sympy, e.arguments)))
+        if name == "connection":
+            alpha, *arguments = arguments  # type: ignore[assignment]
+        a, b, *c = (self.coordinates.index(z) + 1 for z in arguments)
+        if name in ("metric", "ricci"):
+            tensor = self._full.metric if name == "metric" else self._ricci
+            return tensor(a, self._mirror[b - 1])
+        return self._skewness(a, b, *c) if name == "skewness" else self._connection(alpha, a, b, *c)
 
-    def component(self, x: Expr, y: Expr) -> Expr:
-        """g(∂/∂x, ∂/∂ȳ), as notation."""
-        a, b = (self.coordinates.index(z.doit()) for z in (x, y))
-        return self._full.metric(a + 1, self._mirror[b])
+    def _connection(self, alpha: Expr, *abc: int) -> Expr:
+        return self._full.christoffel(*abc) - (
+            alpha * self._skewness(*abc) / 2 if alpha != 0 else 0
+        )
+
+    def _ricci(self, a: int, b: int) -> Expr:
+        p = len(self.parameters)
+        is_quick = self._shown[1] and a <= p < b
+        return self._hermitian.ricci(a, b - p) if is_quick else self._full.ricci(a, b)
 
     def notation(self, name: str, *arguments: Any) -> Any:
         """A quantity as inert notation, or nested lists of it."""
@@ -183,29 +229,23 @@ class Model:
         if len(arguments) != len(wanted := QUANTITIES[name][0]):
             raise BeltramiError(f"{name} takes {' and '.join(wanted) or 'no argument'}")
         _ = self.setting
-        full, hermitian = self._full, self._known("is_hermitian")
-        geometry = self._hermitian if self._known("is_kahler") else full
+        full, (hermitian, kahler) = self._full, self._shown
+        geometry = self._hermitian if kahler else full
         n = range(1, len(self.coordinates) + 1)
         block = range(1, len(self.parameters) + 1) if hermitian else n
         shift = len(block) * hermitian
         if hermitian:
             jeffreys = self._hermitian.volume()
         else:
-            jeffreys = sp.sqrt((-1) ** len(self._complex) * full.determinant())
+            jeffreys = sp.sqrt((-1) ** (len(n) - len(self.parameters)) * full.determinant())
 
         def cube(entry: Callable[..., Expr]) -> list[Any]:
             return [[[entry(a, b, c) for c in n] for b in n] for a in n]
-
-        def connection(alpha: Expr, *abc: int) -> Expr:
-            return full.christoffel(*abc) - (alpha * self._skewness(*abc) / 2 if alpha != 0 else 0)
 
         def risk_gain(prior: Expr) -> Expr:
             # −2Δ√f/√f for f = prior/jeffreys, written so that no root is taken.
             f = prior / jeffreys
             return full.gradient_norm(f) / (2 * f**2) - geometry.laplacian(f) / f
-
-        def ricci(i: int, j: int) -> Expr:
-            return geometry.ricci(i, j) if geometry is not full else full.ricci(i, shift + j)
 
         formulas: dict[str, Callable[..., Any]] = {
             "metric": lambda: [[full.metric(i, shift + j) for j in block] for i in block],
@@ -214,8 +254,8 @@ class Model:
             "laplacian": geometry.laplacian,
             "gradient_norm": full.gradient_norm,
             "skewness": lambda: cube(self._skewness),
-            "connection": lambda alpha: cube(partial(connection, alpha)),
-            "ricci": lambda: [[ricci(i, j) for j in block] for i in block],
+            "connection": lambda alpha: cube(partial(self._connection, alpha)),
+            "ricci": lambda: [[self._ricci(i, shift + j) for j in block] for i in block],
             "scalar_curvature": geometry.scalar_curvature,
             "kappa_prior": lambda phi, kappa: phi ** (1 - kappa) * jeffreys,
             "risk_gain": risk_gain,
@@ -251,24 +291,9 @@ class Model:
         return sp.Array(value) if isinstance(value[0][0], list) else sp.Matrix(value)
 
     def export(self, name: str, *arguments: Any, to: str) -> str:
-        """A closed form as text, or as a function of the parameters in the order of `where`."""
-        value, (names, convention) = self.derive(name, *arguments), QUANTITIES[name]
-        entries = sp.flatten(value.tolist()) if hasattr(value, "shape") else [value]
-        notes = [f"{name}: {convention}.", CONVENTIONS[self.definition.kind]]
-        notes += [f"{x} = {text(self._formula(f))}." for x, f in zip(names, arguments, strict=True)]
-        if hasattr(value, "shape"):
-            block = value.shape[0] < len(self.coordinates)
-            notes.append(
-                "Entry (i, j) has a bar on j." if block else f"Indices run over {self.coordinates}."
-            )
-        notes.append(
-            "Domain: "
-            + ", ".join(f"{text(x)} in {d}" for x, d in self.definition.where.items())
-            + "."
-        )
-        pieces = [x for e in entries for x in _pieces(e)]
-        real = all(self.setting.field.is_real(self.setting.value(e)) for e in pieces)
-        return export(value, to, name, self.parameters, comment=" ".join(notes), real=real)
+        """A closed form as text, or as a function of the variables in the order of `where`."""
+        given = [text(self._as_written(f)) for f in arguments]
+        return exported(self, name, self.derive(name, *arguments), given, to)
 
     def evaluate(self, name: str, *arguments: Any, at: Mapping[Any, Any]) -> Any:
         """A quantity at one point, by quadrature of its definition, to at least 6 digits.
@@ -280,7 +305,7 @@ class Model:
         """
         point = self.definition.point(at)
         notation = self.notation(name, *map(self._inert, arguments))
-        diagonal = [self.component(x, x) for x in self.parameters]
+        diagonal = [self.component("metric", x, x) for x in self.parameters]
         return sanity.by_quadrature(notation, diagonal, self.definition, point)
 
     @cached_property
@@ -320,12 +345,7 @@ class Model:
     @cached_property
     def has_parallel_priors(self) -> bool:
         """Whether α-parallel priors exist locally for α ≠ 0: whether T_abc g^bc is a gradient."""
-        full, n = self._full, range(1, len(self.coordinates) + 1)
-        trace = [
-            sp.Add(*(self._skewness(a, b, c) * full.inverse(b, c) for b in n for c in n)) for a in n
-        ]
-        curl = [full.d(trace[a - 1], b) - full.d(trace[b - 1], a) for a in n for b in n if a < b]
-        return self._vanish(curl, "α-parallel priors exist")
+        return self._vanish(self.vanishing("has_parallel_priors"), "α-parallel priors exist")
 
     @cached_property
     def ricci(self) -> sp.Matrix:
@@ -347,7 +367,8 @@ class Model:
         value = self.setting.closed_form(ratio)
         if value.free_symbols.isdisjoint(self.parameters):
             return value
-        point = next(self.definition.space.random())
+        drawn = next(self.definition.space.random())
+        point = {x: drawn[x] for x in self.definition.parameters}
         constant = self.setting.closed_form(tree.substituted(from_sympy(value), point))
         return constant if self._vanish([ratio - constant], "it is an eigenfunction") else None
 
@@ -364,22 +385,9 @@ class Model:
         return self.derive("risk_gain", prior)
 
 
-def _pieces(e: Expr) -> list[Expr]:
-    return [x for part, _ in e.args for x in _pieces(part)] if e.is_Piecewise else [e]
-
-
-def _rebuild(definition: Definition) -> Model:
-    """How a model is sent to another process, which keeps what it derived for the last one."""
-    if not (_LAST and _LAST[0].definition == definition):
-        _LAST[:] = [_from(definition)]
-    return _LAST[0]
-
-
-_LAST: list[Model] = []
-
-
-def _from(definition: Definition) -> Model:
-    formulas = {definition.kind: definition.formula}
-    if definition.sample:
-        formulas["sample"] = definition.sample
-    return Model(definition.where, assume=definition.assume, **formulas)
+@lru_cache(maxsize=16)
+def of_family(family: Family, sizes: tuple[tuple[Node, int], ...] = ()) -> Model:
+    """A process keeps what it has derived for its last few models."""
+    model = object.__new__(Model)
+    model.family, model.sizes = family, dict(sizes)
+    return model

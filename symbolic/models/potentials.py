@@ -38,12 +38,12 @@ def _by_integration(geometry: Kahler, setting: Setting, z: list[Expr]) -> Expr:
 
 
 def find(definition: Definition, geometry: Kahler, setting: Setting) -> Expr:
-    z = list(map(to_sympy, definition.where))
-    formula = None if definition.kind == "metric" else Inert(definition.formula)
+    z = list(map(to_sympy, definition.parameters))
+    formula = Inert(definition.formula) if definition.matrix.size == 1 else None
     candidates: list[Callable[[], Expr]] = []
     if definition.kind == "potential":
         candidates.append(lambda: formula)
-    if "spectrum" in definition.kind:
+    if "spectrum" in definition.kind and formula is not None:
         # The squared norm of the cepstrum.
         share = 2 if definition.kind == "complex_spectrum" else 4
         candidates.append(lambda: (Mean(log(formula) ** 2) - Mean(log(formula)) ** 2) / share)

@@ -11,7 +11,8 @@ from beltrami.proofs.claims.plans import Plan
 from beltrami.symbolic.exact.setting import Setting
 from beltrami.symbolic.language import tree
 from beltrami.symbolic.language.door import from_sympy
-from beltrami.symbolic.language.notation import Det, Inert, Pick
+from beltrami.symbolic.language.forms import Lowest
+from beltrami.symbolic.language.notation import Det, Pick
 from beltrami.symbolic.language.tree import Node, Relation
 from beltrami.symbolic.models.definition import Definition
 from beltrami.symbolic.models.geometry import Riemannian
@@ -82,9 +83,10 @@ def check_definition(definition: Definition) -> None:
     if definition.kind in ("potential", "metric"):
         return
     name = definition.kind.removeprefix("complex_").removeprefix("real_")
-    formula, positive = Unfolder()(definition.formula), False
-    where = {**definition.where, **definition.sample, tree.OMEGA: Reals(-tree.PI, tree.PI)}
-    wide = Space(where, definition.assume, [formula])
+    entries, (sample, bounds) = tuple(definition.matrix.flat), definition.outcomes()
+    formula, positive = Unfolder()(Lowest(entries) if len(entries) > 1 else entries[0]), False
+    where = {**definition.where, **sample, tree.OMEGA: Reals(-tree.PI, tree.PI)}
+    wide = Space(where, list(map(Unfolder(), [*definition.assume, *bounds])), [formula])
     with working_precision(128):
         for point in chain(wide.simple(40), _points(wide, 80), islice(wide.random(6), 80)):
             with suppress(NoValueError):
@@ -100,7 +102,7 @@ def check_definition(definition: Definition) -> None:
 
 
 def _mass(definition: Definition) -> Node:
-    return Unfolder()(from_sympy(definition.total(Inert(definition.formula))))  # type: ignore[no-any-return]
+    return Unfolder()(definition.mean(lambda _: tree.ONE))  # type: ignore[no-any-return]
 
 
 def _check_mass(definition: Definition) -> None:

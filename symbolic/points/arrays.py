@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 from beltrami.symbolic.functions import record
-from beltrami.symbolic.language import tree
+from beltrami.symbolic.language import forms, tree
 from beltrami.symbolic.language.tree import Node
+from beltrami.symbolic.points import linear
 from beltrami.symbolic.points.derivatives import Slope, formula_of, is_limit
 from beltrami.symbolic.points.values import UnableError
 from flint import fmpq
@@ -51,8 +52,16 @@ class Arrays:
                 return np.float64(math.copysign(math.inf, p > 0 or -1) if is_huge else p / q)
             case tree.Constant(name):
                 return np.asarray(_CONSTANTS[name])[()]
-            case Slope():
+            case Slope() | forms.Subs():
                 return self(formula_of(e))
+            case linear.Square(entries):
+                return linear.Doubles(list(map(self, entries)))
+            case linear.Determinant(matrix):
+                return self(matrix).determinant
+            case linear.InverseEntry(matrix, row, column):
+                return self(matrix).inverse[..., row, column]
+            case forms.Lowest(entries):
+                return linear.Doubles(list(map(self, entries))).lowest
             case tree.Relation(sign, left, right):
                 return _COMPARE[sign](np.real(self(left)), np.real(self(right)))
             case tree.When(conditions, then, otherwise):

@@ -4,27 +4,31 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 from beltrami.symbolic.functions import record
 from beltrami.symbolic.functions.record import whole
-from beltrami.symbolic.language import tree
+from beltrami.symbolic.language import forms, tree
 from beltrami.symbolic.language.parser import instance
 from beltrami.symbolic.language.tree import Call, Node, Pow
-from beltrami.symbolic.points import differences, grid, integrals, series, tails
+from beltrami.symbolic.points import differences, grid, integrals, linear, moments, series, tails
 from beltrami.symbolic.points.derivatives import (
+    EVERYTHING,
     Slope,
     Swapped,
     barred,
     derivative,
+    formula_of,
     is_limit,
     squared_modulus,
     variable_of,
 )
 from beltrami.symbolic.points.grid import Rule
-from beltrami.symbolic.points.landmarks import cut_distances, double
+from beltrami.symbolic.points.landmarks import cut_distances, double, switches
 from beltrami.symbolic.points.values import (
+    DivergesError,
     NoValueError,
     UnableError,
     Value,
@@ -174,7 +178,7 @@ class Balls:
         if e.chain is not None:
             try:
                 self._require_defined(e.body)
-                if not self._crosses_a_cut(e):
+                if not (self._crosses_a_cut(e) or self._is_at_a_switch(e)):
                     return finite(self(e.chain), "a derivative")
             except NoValueError:
                 pass  # it may exist all the same, as that of |max(x, 0)| does for x < 0
@@ -185,6 +189,11 @@ class Balls:
         x = variable_of(e.by)
         on_cuts = (u for u in cut_distances(e.body) if x in u.free and not off_cut(self.ball(u)))
         return any(barred(x) is not x or 0 not in self.ball(derivative(u, x)).imag for u in on_cuts)
+
+    def _is_at_a_switch(self, e: Slope) -> bool:
+        """Then the formula of one case, or the integrand at one point, says nothing of a slope."""
+        moving = (u for u in switches(e.body) if variable_of(e.by) in u.free)
+        return any(0 in self.ball(u) for u in moving)
 
     def _require_defined(self, e: Node) -> None:
         """A model's quantities have been checked to exist, and would cost twice the work."""
@@ -204,7 +213,25 @@ class Balls:
             raise UnableError("a condition is not decided")
         return self(e.then if all(answers) else e.otherwise)
 
+    def _subs(self, e: forms.Subs) -> Value:
+        if self.moving in e.free:
+            return self(formula_of(e))
+        given = dict(zip(e.function.variables, map(self, e.values), strict=True))
+        there = Balls({x: self(x) for x in e.function.free - {EVERYTHING}} | given, self.rule)
+        there.notes = self.notes
+        return there(e.function.body)
+
+    def _converges(self, e: forms.Converges) -> Value:
+        try:
+            self.ball(e.body)
+        except DivergesError:
+            return fmpq(0)
+        return fmpq(1)
+
     def _over(self, e: tree.Over) -> Value:
+        if moments.is_nested(e) and self.moving not in e.free and not self.rule.nodes:
+            with suppress(UnableError):
+                return moments.integral(self, e)
         if is_limit(e) and (self.rule.takes(e) or grid.is_needed(e)):
             return grid.estimate(self, e)
         if isinstance(e, tree.Integral):
@@ -243,6 +270,13 @@ _METHODS: dict[type, Callable[[Balls, Any], Value]] = {
     tree.Product: Balls._over,
     tree.Limit: tails.limit,
     tree.Named: Balls._computed,
+    forms.Subs: Balls._subs,
+    forms.Converges: Balls._converges,
+    forms.Bounded: tails.is_bounded,
+    forms.Lowest: lambda balls, e: linear.lowest(list(map(balls, e.entries))),
+    linear.Square: lambda balls, e: linear.Values(list(map(balls, e.entries))),
+    linear.Determinant: lambda balls, e: balls(e.matrix).matrix.det(),
+    linear.InverseEntry: lambda balls, e: balls(e.matrix).inverse[e.row, e.column],
 }
 
 

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 
 from beltrami.symbolic.functions import record
 from beltrami.symbolic.language import tree
+from beltrami.symbolic.language.forms import Subs
 from beltrami.symbolic.language.parser import instance
 from beltrami.symbolic.language.printers import text
 from beltrami.symbolic.language.tree import ONE, ZERO, Add, Call, Mul, Node, Number, Pow, call
@@ -40,6 +41,13 @@ class Swapped(Node):
 
     original: tree.Over
     inside: tree.Over
+
+
+class Differentiable(Node):
+    """A node that knows its own derivative."""
+
+    def derivative(self, z: Node) -> Node:
+        raise NotImplementedError
 
 
 def variable_of(by: Node) -> Node:
@@ -77,13 +85,17 @@ def chained(f: Node) -> Node:
 
     def walk(node: Node) -> Node:
         if node not in done:
-            done[node] = walk(formula_of(node)) if isinstance(node, Slope) else node.map(walk)
+            is_indirect = isinstance(node, Slope | Subs)
+            done[node] = walk(formula_of(node)) if is_indirect else node.map(walk)  # type: ignore[arg-type]
         return done[node]
 
     return walk(f)
 
 
-def formula_of(node: Slope) -> Node:
+def formula_of(node: Slope | Subs) -> Node:
+    if isinstance(node, Subs):
+        function = tree.Lambda(node.function.variables, chained(node.function.body))
+        return tree.applied(function, *node.values)
     if node.chain is None:
         raise UnableError("the chain rule gives no formula for a derivative")
     return node.chain
@@ -108,8 +120,10 @@ def derivative(f: Node, z: Node) -> Node:
             return _of_power(base, exponent, z)
         case Call():
             return _of_function(f, z)
-        case Slope():
+        case Slope() | Subs():
             return derivative(formula_of(f), z)
+        case Differentiable():
+            return f.derivative(z)
         case tree.When(conditions, then, otherwise):
             return tree.When(conditions, derivative(then, z), derivative(otherwise, z))
         case Swapped(original, inside):

@@ -5,8 +5,15 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import flint
+from beltrami.symbolic.language.tree import Number, nodes
 from beltrami.symbolic.points.derivatives import EVERYTHING, Slope, barred, variable_of
-from beltrami.symbolic.points.values import UnableError, UndefinedError, Value, around
+from beltrami.symbolic.points.values import (
+    DivergesError,
+    UnableError,
+    UndefinedError,
+    Value,
+    around,
+)
 from flint import acb, arb, fmpq
 
 from beltrami.runtime.precision import working_precision
@@ -15,7 +22,7 @@ if TYPE_CHECKING:
     from beltrami.symbolic.points.balls import Balls
 
 # Bits of the step, at most. Each derivative costs as many bits of precision again.
-FINEST = 100
+FINEST, MOST_SCALE = 100, 400
 
 
 def derivative(balls: Balls, e: Slope) -> acb:
@@ -27,13 +34,23 @@ def derivative(balls: Balls, e: Slope) -> acb:
     bits = min(flint.ctx.prec // 3, FINEST) + (7 if balls.rule.second else 0)
     size = float(acb(point[x]).abs_upper())
     step = fmpq(1, 2**bits) * (fmpq(*size.as_integer_ratio()) if 0 < size < 1 else 1)
+    # A large number may be a frequency, and the step must be short beside its period.
+    numbers = (n.value for n in nodes(e.body) if isinstance(n, Number))
+    largest = max(acb(z).abs_upper() for z in (1, *point.values(), *numbers))
+    if not largest < 2**MOST_SCALE:
+        raise UnableError("a number is too large for differences")
+    scale = int(largest.ceil().unique_fmpz()).bit_length() - 1
+    step, bits = step / 2**scale, bits + 2 * scale
     balls.notes.estimates.add("differences")
 
     def along(direction: Value) -> acb:
         def at(k: int) -> acb:
             moved = type(balls)(point | {x: point[x] + k * direction * step}, balls.rule)
             moved.notes = balls.notes
-            return moved.ball(e.body)
+            try:
+                return moved.ball(e.body)
+            except DivergesError as error:
+                raise (UnableError("a step leaves the domain") if k else error) from None
 
         with working_precision(flint.ctx.prec + bits):
             values = [at(k) for k in (0, 1, -1, 2, -2)]

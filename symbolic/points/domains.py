@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from random import Random
@@ -107,10 +107,11 @@ def _short(x: fmpq, inward: int) -> fmpq:
 
 @dataclass(frozen=True)
 class Reals:
-    """The open interval low < x < high, which is the whole line by default."""
+    """The interval low < x < high, or with its finite ends if it is `closed`."""
 
     low: Any = -INFINITY
     high: Any = INFINITY
+    closed: bool = field(default=False, kw_only=True)
 
     def __post_init__(self) -> None:
         for end in ("low", "high"):
@@ -120,7 +121,13 @@ class Reals:
 
     def __str__(self) -> str:
         is_line = tree.infinite(self.low) < 0 < tree.infinite(self.high)
-        return "real" if is_line else f"real({text(self.low)}, {text(self.high)})"
+        word = "interval" if self.closed else "real"
+        return "real" if is_line else f"{word}({text(self.low)}, {text(self.high)})"
+
+    @property
+    def ends(self) -> list[Node]:
+        """Those that belong to it."""
+        return [end for end in (self.low, self.high) if self.closed and not tree.infinite(end)]
 
     @cached_property
     def outer(self) -> tuple[fmpq | None, fmpq | None]:
@@ -139,10 +146,13 @@ class Reals:
         )
 
     def includes(self, other: Domain) -> bool:
-        is_like = isinstance(other, Reals)
-        return is_like and _at_most(self.low, other.low) and _at_most(other.high, self.high)  # type: ignore[union-attr]
+        if not (isinstance(other, Reals) and all(map(self.contains, other.ends))):
+            return False
+        return _at_most(self.low, other.low) and _at_most(other.high, self.high)
 
     def contains(self, x: Node) -> bool:
+        if x in self.ends:
+            return True
         value, (low, high) = x.value if isinstance(x, Number) else _value(x), self.inner
         if not is_real(value):
             return False
@@ -161,7 +171,11 @@ class Reals:
     def simple(self, _: Node) -> list[Node]:
         round_ = (number(n, 2) for n in (0, 2, 1, 4, -2, 8, -1))
         inside: list[Node] = [x for x in round_ if self.contains(x)]
-        return list(dict.fromkeys([*inside, self._at(fmpq(1, 2)), self._at(fmpq(3, 4))]))[:7]
+        return list(
+            dict.fromkeys(
+                [*inside[:5], *self.ends, *inside, self._at(fmpq(1, 2)), self._at(fmpq(3, 4))]
+            )
+        )[:7]
 
     def draw(self, _: Node, rng: Random, edge: int) -> Node:
         if edge and rng.random() < 0.3:  # any scale at all
@@ -248,6 +262,9 @@ class Integers:
     @property
     def floats(self) -> tuple[float, float]:
         return float(arb(self.low)), float(arb(self.high))
+
+    def includes(self, other: Domain) -> bool:
+        return isinstance(other, Integers) and self.low <= other.low <= other.high <= self.high
 
     def near(self, reach: int) -> range:
         """Those closest to 0."""

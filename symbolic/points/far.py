@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 import flint
 from beltrami.symbolic.functions import record
 from beltrami.symbolic.functions.record import Asymptotic, whole
-from beltrami.symbolic.language import tree
+from beltrami.symbolic.language import forms, tree
 from beltrami.symbolic.language.parser import instance
 from beltrami.symbolic.language.tree import Call, Node
+from beltrami.symbolic.points import linear
 from beltrami.symbolic.points.derivatives import Slope, formula_of, squared_modulus
 from beltrami.symbolic.points.expansions import Expansion, Term
 from beltrami.symbolic.points.monomials import ONE, TooNearError, TooShortError
@@ -22,6 +23,7 @@ from beltrami.symbolic.points.values import (
     around,
     function_value,
     off_cut,
+    truth,
 )
 from flint import acb, arb, fmpq
 
@@ -67,9 +69,25 @@ class Far:
                 if not self.balls.rule.is_trusting:
                     self(body)  # it must have a value too
                 return self(formula_of(e))
+            case forms.Subs():
+                return self(formula_of(e))
+            case linear.Determinant() | linear.InverseEntry():
+                return self(e.by_minors)
+            case tree.When(conditions, then, otherwise):
+                return self(then if all(map(self._holds, conditions)) else otherwise)
             case tree.Sum() | tree.Product() if self.x not in e.low.free | e.high.free:
                 return self._unrolled(e)
         raise UnableError(f"a {type(e).__name__.lower()} inside it has no expansion")
+
+    def _holds(self, test: tree.Relation) -> bool:
+        """Whether a condition holds all the way out. It must not change there."""
+        if not (gap := self(test.left - test.right)).significant():
+            return test.sign in ("==", "<=", ">=")
+        lead, small = gap.factored()
+        answer = truth(test.sign, lead.c * (1 + small.enclosure()), 0)
+        if answer is None or not gap.is_real:
+            raise TooNearError("a condition has not settled")
+        return answer
 
     def _power(self, base: Node, exponent: Node) -> Expansion:
         if smooth := squared_modulus(base, exponent):

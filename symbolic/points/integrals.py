@@ -25,6 +25,7 @@ from beltrami.symbolic.points.values import (
     UnableError,
     Value,
     is_real,
+    truth,
 )
 from flint import acb, arb, fmpq
 
@@ -139,7 +140,7 @@ class _Integrand:
         return sum((f._piece(left, right) for f, left, right in ends), acb(0))
 
     def _on(self, low: Value, high: Value) -> _Integrand:
-        """The integrand on one piece, where |u| is u or −u if u is linear and keeps its sign."""
+        """The integrand on one piece, where each kink and case with a linear condition is settled."""
 
         def side(u: Node) -> int:
             if not (formula := landmarks.linear_root(u, self.x)):
@@ -158,6 +159,14 @@ class _Integrand:
             if self.x not in e.free or isinstance(e, Slope | tree.Over):
                 return e
             e = e.map(smooth)
+            if isinstance(e, tree.When):
+                ways = [side(test.left - test.right) for test in e.conditions]
+                answers = [
+                    truth(r.sign, way, 0) if way else None
+                    for r, way in zip(e.conditions, ways, strict=True)
+                ]
+                if False in answers or all(answers):
+                    return e.then if all(answers) else e.otherwise
             if isinstance(e, tree.Call) and (function := record(e.name)).branches:
                 way = side(instance(e, function.kink))
                 return instance(e, function.branches[way < 0]) if way else e

@@ -52,7 +52,7 @@ def watched(e: Node) -> tuple[Node, ...]:
             n = node.exponent
             is_whole = isinstance(n, Number) and n.denominator == 1
             if not (is_whole and not tree.is_negated(n)):
-                found += _factors(node.base)
+                found += _factors(node.exponent if node.base is tree.ZERO else node.base)
             if not is_whole:
                 found.append(call("im", node.base))
         elif isinstance(node, Call):
@@ -97,6 +97,23 @@ def cut_distances(e: Node) -> frozenset[Node]:
         own = [instance(e, cut.formula(function.arguments[-1])) for cut in function.cuts]
     inside = () if isinstance(e, tree.Over) else [e.body] if isinstance(e, Slope) else e.parts
     return frozenset(own).union(*map(cut_distances, inside))
+
+
+@lru_cache(maxsize=1 << 14)
+def switches(e: Node) -> frozenset[Node]:
+    """The parts at whose zeros a case changes, or an integrand may jump at a limit."""
+    if isinstance(e, tree.Integral):
+        rough = [u for u in watched(e.body) if not _is_cut(u) and not tree.has(u, Slope)]
+        ends = (end for end in (e.low, e.high) if end.free)
+        found = (tree.substituted(u, {e.variable: end}) for end in ends for u in rough)
+        return frozenset(u for u in found if u.free <= e.free)
+    own = [test.excess for test in e.conditions] if isinstance(e, tree.When) else []
+    inside = () if isinstance(e, tree.Lambda) else [e.body] if isinstance(e, Slope) else e.parts
+    return frozenset(own).union(*map(switches, inside))
+
+
+def _is_cut(u: Node) -> bool:
+    return isinstance(u, Call) and u.name == "im"
 
 
 def is_smooth(e: tree.Over, *, trusting: bool) -> bool:

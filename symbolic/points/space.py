@@ -8,27 +8,30 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from itertools import product
+from itertools import islice, product
 from random import Random
+from typing import Any
 
 from beltrami.symbolic.language import tree
 from beltrami.symbolic.language.door import to_sympy
+from beltrami.symbolic.language.forms import Lowest
 from beltrami.symbolic.language.printers import text
 from beltrami.symbolic.language.tree import Node, Relation
 from beltrami.symbolic.points.balls import Balls
-from beltrami.symbolic.points.derivatives import EVERYTHING, Jet
+from beltrami.symbolic.points.derivatives import EVERYTHING, Jet, variable_of
 from beltrami.symbolic.points.domains import (
     Definite,
     Domain,
     Integers,
     Point,
+    Reals,
     Where,
     domain_of,
     gaussian,
 )
 from beltrami.symbolic.points.feasible import feasible
 from beltrami.symbolic.points.values import NoValueError, truth
-from flint import fmpq
+from flint import fmpq, fmpq_mat
 
 from beltrami.runtime.precision import working_precision
 
@@ -96,9 +99,9 @@ class Space:
         points = (
             dict(zip(self.domains, map(list.__getitem__, options, r), strict=True)) for r in ranks
         )
-        yield from (
-            point for _, point in zip(range(count), filter(self.admits, points), strict=False)
-        )
+        if len(ranks) == count:
+            points = (self._with_definite(point, rng, None) for point in points)
+        yield from islice(filter(self.admits, points), count)
 
     def random(self, edges: int = 0, seed: int = 0) -> Iterator[Point]:
         """Points without end, some within 10^−edges of an edge, or as far out as 10^edges."""
@@ -120,18 +123,61 @@ class Space:
 
     def _drawn(self, rng: Random, reach: int) -> Point:
         share = rng.choice([0.5, 1]) if reach else 0
-        return {
+        point = {
             x: domain.draw(x, rng, reach if rng.random() < share else 0)
             for x, domain in self.domains.items()
         }
+        return self._with_definite(point, rng, reach)
+
+    @cached_property
+    def definite(self) -> dict[Relation, tuple[Node, ...]]:
+        """The matrices of variables that are assumed to be positive definite."""
+        found = {}
+        for r in self.assume:
+            if isinstance(r.left, Lowest) and r.sign == ">":
+                variables = set(map(variable_of, r.left.entries))
+                n = math.isqrt(len(r.left.entries))
+                if variables <= self.domains.keys() and 2 * len(variables) == n * (n + 1):
+                    found[r] = r.left.entries
+        return found
+
+    def _with_definite(self, point: Point, rng: Random, reach: int | None) -> Point:
+        for entries in self.definite.values():
+            point |= definite_entries(entries, rng, reach)
+        return point
 
     @cached_property
     def feasible(self) -> list[dict[Node, complex]]:
         """Points in doubles that seem to meet the assumptions."""
-        if self.assume and not any(isinstance(d, Definite) for d in self.domains.values()):
+        is_hard = any(r not in self.definite for r in self.assume)
+        if is_hard and not any(isinstance(d, Definite) for d in self.domains.values()):
             with suppress(NoValueError, OverflowError):
                 return feasible(self.domains, self.assume)
         return []
+
+
+def definite_entries(entries: Sequence[Node], rng: Random, reach: int | None) -> Point:
+    """L·D·L* at random, with small whole numbers if there is no `reach`."""
+    n, is_complex = math.isqrt(len(entries)), any(isinstance(x, tree.Call) for x in entries)
+
+    def drawn(domain: Reals, round_values: Sequence[int]) -> Any:
+        if reach is None:
+            return rng.choice(round_values)
+        x: Any = domain.draw(tree.ZERO, rng, reach if rng.random() < 0.3 else 0)
+        return x.value
+
+    def lower(diagonal: int) -> Any:
+        rows = [[drawn(Reals(-1, 1), (0, 1, -1, 2)) for _ in range(i)] for i in range(n)]
+        return fmpq_mat([[*row, diagonal, *[0] * (n - 1 - len(row))] for row in rows])
+
+    a, b = lower(1), lower(0) if is_complex else fmpq_mat(n, n)
+    d = fmpq_mat(
+        [[drawn(Reals(0), (1, 1, 2, 4)) if i == j else 0 for j in range(n)] for i in range(n)]
+    )
+    re = a * d * a.transpose() + b * d * b.transpose()
+    im = b * d * a.transpose() - a * d * b.transpose()
+    upper = ((i, j) for i in range(n) for j in range(i, n))
+    return {entries[i * n + j]: gaussian(re[i, j], im[i, j]) for i, j in upper}
 
 
 def _short(z: complex) -> Node:

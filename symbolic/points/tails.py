@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from itertools import combinations, pairwise
 from typing import TYPE_CHECKING
 
-from beltrami.symbolic.language import tree
+from beltrami.symbolic.language import forms, tree
 from beltrami.symbolic.points.expansions import Expansion, Range, Term
 from beltrami.symbolic.points.far import Far
 from beltrami.symbolic.points.monomials import (
@@ -234,21 +234,39 @@ def place(span: Range, end: Value, direction: int, *, inverted: bool) -> Expansi
     return span.sum([Term(end, ONE), Term(fmpq(direction), T.inverse if inverted else T)])
 
 
-def limit(balls: Balls, e: tree.Limit) -> Value:
+def _near(balls: Balls, e: tree.Limit | forms.Bounded) -> Iterator[tuple[list[Term], Term]]:
+    """The terms that grow and the one that stays, by ever longer expansions."""
     way, (x,) = tree.infinite(e.end), e.function.variables
     start, length = 2**8, LENGTHS[0]
     while start < 2**200 and length < 40:
-        span = Range(arb(start), length, False, balls.notes.estimates)
+        span = Range(arb(start), length, x.kind == "integer", balls.notes.estimates)
         at = place(span, ZERO if way else balls(e.end), way or e.side, inverted=not way)
         try:
-            growing, level, _ = Far(balls, x, at)(e.function.body).split()
-            if growing and growing[0].steady and 0 not in acb(growing[0].c):
-                raise DivergesError("a limit is infinite")
-            if not growing and level.steady:
-                return level.c
+            yield Far(balls, x, at)(e.function.body).split()[:2]
             length *= 2
         except TooNearError:
             start *= 2**8
         except TooShortError:
             length *= 2
+
+
+def _is_unbounded(growing: list[Term], *, whole: bool) -> bool:
+    largest = [term for term in growing if term.m.order == growing[0].m.order]
+    are_apart = all(_are_apart(s.m, t.m, whole=whole) for s, t in combinations(largest, 2))
+    return bool(largest) and are_apart and all(0 not in acb(term.c) for term in largest)
+
+
+def limit(balls: Balls, e: tree.Limit) -> Value:
+    for growing, level in _near(balls, e):
+        if _is_unbounded(growing, whole=e.function.variables[0].kind == "integer"):
+            raise DivergesError("a limit is not finite")
+        if not growing and level.steady:
+            return level.c
     raise UnableError("a limit is not shown to exist")
+
+
+def is_bounded(balls: Balls, e: forms.Bounded) -> Value:
+    for growing, _ in _near(balls, e):
+        if not growing or _is_unbounded(growing, whole=e.function.variables[0].kind == "integer"):
+            return fmpq(not growing)
+    raise UnableError("the expansion does not show how large the remainder is")

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
-from functools import cache
+from collections.abc import Mapping
 from typing import Any
 
-from beltrami.symbolic.language import tree
+from beltrami.symbolic.language import forms, tree
 from beltrami.symbolic.language.printers import text
 from beltrami.symbolic.language.tree import ONE, Add, Lambda, Mul, Node, Number, number
+from beltrami.symbolic.points import examples, linear
 from beltrami.symbolic.points.derivatives import (
     Jet,
     barred,
     chained,
-    product,
     slope,
     total,
     variable_of,
@@ -67,6 +66,8 @@ class Unfolder:
                 return self._walk(meaning.formula.body, {**self.sizes, **values})
             case tree.Named(meaning) if meaning.is_arbitrary:
                 return Jet(text(e.map(walk)), ())
+            case forms.Applied(function, arguments):
+                return examples.example(function, list(map(walk, arguments)))
             case tree.Sum() | tree.Product() if tree.has(e.body, _INDEXED):
                 ends = walk(e.low), walk(e.high)
                 if all(isinstance(end, Number) for end in ends):
@@ -111,38 +112,17 @@ class Unfolder:
         return _folded(Mul(tuple(terms))) if terms else ONE
 
     def _of_matrix(self, e: tree.Det | tree.InverseAt, scope: Scope) -> Node:
-        (i, j), all_ = e.entry.variables, tuple(range(1, self._index(e.size, scope) + 1))
-
-        def entry(a: int, b: int) -> Node:
-            return self._walk(e.entry.body, {**scope, i: number(a), j: number(b)})
-
-        minor = _minors(entry)
+        (i, j), n = e.entry.variables, range(1, self._index(e.size, scope) + 1)
+        if (key := (e.entry, n, *map(scope.get, e.entry.free))) not in self._done:
+            scopes = ({**scope, i: number(a), j: number(b)} for a in n for b in n)
+            self._done[key] = linear.Square(tuple(self._walk(e.entry.body, at) for at in scopes))
+        matrix: Any = self._done[key]
         if isinstance(e, tree.Det):
-            return minor(all_, all_)
+            return linear.fitting(linear.Determinant(matrix))
         a, b = self._index(e.row, scope), self._index(e.column, scope)
-        if not {a, b} <= {*all_}:
+        if a not in n or b not in n:
             raise UnableError(f"the matrix has no entry {a}, {b}")
-        cofactor = minor(_without(all_, b), _without(all_, a))
-        return product(number((-1) ** (a + b)), cofactor) / minor(all_, all_)
-
-
-def _without(indices: tuple[int, ...], k: int) -> tuple[int, ...]:
-    return tuple(n for n in indices if n != k)
-
-
-def _minors(entry: Callable[[int, int], Node]) -> Callable[..., Node]:
-    """By Laplace's expansion, which never divides."""
-
-    @cache
-    def minor(rows: tuple[int, ...], columns: tuple[int, ...]) -> Node:
-        if not rows:
-            return ONE
-        return total(
-            product(number((-1) ** k), entry(rows[0], j), minor(rows[1:], _without(columns, j)))
-            for k, j in enumerate(columns)
-        )
-
-    return minor
+        return linear.fitting(linear.InverseEntry(matrix, a - 1, b - 1))
 
 
 def _folded(e: Node) -> Node:

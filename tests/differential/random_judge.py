@@ -5,10 +5,10 @@ import signal
 from dataclasses import dataclass
 from itertools import islice
 
-from beltrami.proofs.claims import files
 from beltrami.proofs.claims.runner import examine
 from beltrami.proofs.provers.exact import prove
 from beltrami.symbolic.exact.setting import Setting
+from formulas import own_claim
 from random_arithmetic import DOUBLES, precise
 from random_formula import INTEGER, relation
 from random_statements import bounds, points
@@ -23,7 +23,7 @@ PYTHON_ERROR = re.compile(r"\w+(Error|Exception)\b|Traceback|checker (crashed|me
 
 def ask_checker(text, where, assume, seconds=10):
     """The adapter: the only place that calls the checker."""
-    claim = files.claim("c", text, where, assume, None, seconds, "c")
+    claim = own_claim(text, where, assume, seconds=seconds)
     outcome = examine(claim)[0]
     # The witness goes first, and would hide a prover that accepts what is false.
     setting = Setting(claim.where, claim.assume)

@@ -105,7 +105,7 @@ def residuals(
     power = np.vdot(z, z).real
     if power <= ROUNDING**2 * len(z) or (len(z) > 1 and not (z != z[0]).any()):
         raise errors.refusal(
-            "the series", "is constant" + ", once its trend is taken out" * (terms > 1)
+            "the series", "is constant, once its trend is taken out" if terms > 1 else "is constant"
         )
     # Values on a line through 0 have |Σz²| = Σ|z|². A few values can be so by chance.
     if abs(z @ z) > (1 - 1e-12) * power and len(z) - terms > 1:

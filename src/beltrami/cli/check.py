@@ -1,5 +1,6 @@
 """`beltrami check`."""
 
+import sys
 from collections import Counter
 from typing import Annotated, Any
 
@@ -51,7 +52,10 @@ def check(
         _print_claim(results[0].as_json())
     else:
         _print_summary(results)
-    raise typer.Exit(0 if all(result.holds for result in results) else 1)
+    errors = dict.fromkeys(result.outcome.details.get("error") for result in results)
+    for error in filter(None, errors):
+        print(f"error: {error}", file=sys.stderr)
+    raise typer.Exit(2 if any(errors) else 0 if all(result.holds for result in results) else 1)
 
 
 def _print_summary(results: list[Any]) -> None:
@@ -91,6 +95,7 @@ def _print_claim(claim: dict[str, Any]) -> None:
         "witness": ", ".join(f"{x} = {value}" for x, value in witness.get("at", {}).items()),
         "left side": witness.get("left"),
         "right side": witness.get("right"),
+        "difference": witness.get("difference"),
         "correction": claim.get("correction"),
         "steps": "\n".join(
             f"{s['name']} ({s['reason']}):\n  {s['text']}" for s in claim.get("steps", ())

@@ -127,7 +127,7 @@ def _print(report: dict[str, Any]) -> None:
             ", ".join(f"{a:.3g}" for a in mode["eigenvalues"]),
             f"{mode['density']:.3g} ± {mode['standard_error']:.2g}",
             f"{mode['prominence']:.1f} standard errors"
-            + ": within noise" * (mode["prominence"] < CLEAR),
+            + (": within noise" if mode["prominence"] < CLEAR else ""),
         )
         for mode in report["modes"]
     ]

@@ -58,7 +58,9 @@ def derive(
     arguments: Annotated[
         list[str] | None, typer.Argument(help="For a model: formulas, such as f for laplacian.")
     ] = None,
-    size: Annotated[int | None, typer.Option(help="The order p or matrix size m: 2.")] = None,
+    size: Annotated[
+        int | None, typer.Option(help="The order p or matrix size m: 2. Or a model's size.")
+    ] = None,
     length: Annotated[int | None, typer.Option(help="The length of a series: p + 1.")] = None,
     partition: Annotated[
         list[int] | None, typer.Option("--part", help="A part of a zonal polynomial's; repeat it.")
@@ -72,10 +74,8 @@ def derive(
     """Print a closed form, as a formula or as code."""
     from beltrami.proofs import closed_forms
 
-    if (size is not None or length is not None or partition) if model else arguments:
-        raise BeltramiError(
-            "--size, --length and --part go with the catalogue, and formulas with --model"
-        )
+    if (length is not None or partition) if model else arguments:
+        raise BeltramiError("--length and --part go with the catalogue, and formulas with --model")
     if not model:
         with working("Deriving"):
             text = closed_forms.derive(
@@ -88,7 +88,13 @@ def derive(
     try:
         with working("Deriving"), Worker() as worker:
             text = worker.call(
-                closed_forms.derive_from_file, name, model, arguments or [], to, seconds=timeout
+                closed_forms.derive_from_file,
+                name,
+                model,
+                arguments or [],
+                to,
+                size,
+                seconds=timeout,
             )
     except Stopped as stopped:
         raise BeltramiError(f"{model}: the derivation was stopped: {stopped.reason}") from None

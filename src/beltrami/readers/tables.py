@@ -151,7 +151,7 @@ class Table:
             column = np.array(values)
             bad = np.flatnonzero(np.isinf(column) if missing is None else ~np.isfinite(column))
             if len(bad):
-                more = f", as in {len(bad) - 1:,} later rows" * (len(bad) > 1)
+                more = f", as in {len(bad) - 1:,} later rows" if len(bad) > 1 else ""
                 problem = (
                     f"is empty{more}: {missing}" if cells[bad[0]] in MISSING else "is not finite"
                 )

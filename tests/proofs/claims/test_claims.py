@@ -11,7 +11,7 @@ from beltrami.proofs import check
 from beltrami.symbolic import Disc, Model
 from beltrami.symbolic.language.door import from_sympy
 from beltrami.symbolic.language.parser import Parser
-from beltrami.symbolic.reading import read_domain
+from beltrami.symbolic.sized.declared import read_domain
 from formulas import NAMES, value_at
 from hypothesis import given, settings
 from hypothesis import strategies as st

@@ -5,7 +5,6 @@ from dataclasses import replace
 import pytest
 import sympy as sp
 from beltrami.proofs import Verdict, check
-from beltrami.proofs.claims import files
 from beltrami.proofs.claims.claim import BadClaimError, Outcome
 from beltrami.proofs.claims.plans import Algebra, Numeric
 from beltrami.proofs.claims.runner import Result, examine, weakened
@@ -17,7 +16,7 @@ from beltrami.proofs.provers.proof import Proof
 from beltrami.symbolic import Disc, Model, Reals
 from beltrami.symbolic.language.door import from_sympy
 from beltrami.symbolic.language.notation import computed
-from formulas import WHERE, keyed
+from formulas import WHERE, keyed, own_claim
 from sympy import Sum
 
 x, z = sp.Symbol("x", real=True), sp.IndexedBase("z")
@@ -133,7 +132,7 @@ def test_a_step_that_cannot_be_computed_is_rejected():
 
 
 def own(statement, where, assume=(), model=None):
-    made = files.claim("c", statement, where, assume, model, 60, "c")
+    made = own_claim(statement, where, assume, model)
     return made.method.check(made, False)
 
 
@@ -206,7 +205,12 @@ def result(kind, **more):
     ],
 )
 def test_no_claim_is_stronger_than_its_supports(kind, supports, expected):
-    assert weakened(result(kind), map(result, supports)).verdict == expected
+    of_a_paper = replace(result(kind), claim=replace(result(kind).claim, paper="ar"))
+    assert weakened(of_a_paper, map(result, supports)).verdict == expected
+
+
+def test_a_users_refutation_stands_whatever_it_uses():
+    assert weakened(result("refuted"), [result("undecided")]).verdict == "refuted"
 
 
 def test_an_error_of_a_paper_holds_only_by_being_refuted():

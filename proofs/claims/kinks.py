@@ -1,0 +1,104 @@
+"""The kinks and poles of what a claim differentiates: saying that they are left out, or not."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from beltrami.proofs.claims.claim import Outcome, Verdict
+from beltrami.proofs.claims.goals import Goal, Sizes
+from beltrami.proofs.witnesses import singular
+from beltrami.symbolic.exact.setting import Setting
+from beltrami.symbolic.functions import ELEMENTARY, record
+from beltrami.symbolic.language import tree
+from beltrami.symbolic.language.printers import text
+from beltrami.symbolic.language.tree import Node
+from beltrami.symbolic.models.model import Model
+from beltrami.symbolic.points import landmarks
+from beltrami.symbolic.points.domains import parts_of
+from beltrami.symbolic.points.unfold import Unfolder
+from beltrami.symbolic.points.values import show
+from beltrami.symbolic.sized.statement import Statement
+from flint import acb
+
+from beltrami.errors import UnsupportedError
+from beltrami.runtime.timer import at_most
+
+MOST_SHOWN = 3
+
+
+def _rough_parts(f: Node, setting: Setting) -> list[Node]:
+    """The parts at whose zeros f may not be smooth, unless these are shown never to vanish."""
+    found = []
+    for u in landmarks.watched(f):
+        is_clear = False
+        with suppress(UnsupportedError, ArithmeticError):
+            if isinstance(u, tree.Call) and u.name == "im":  # a cut, which a real number keeps to
+                inner = setting.value(u.arguments[0]).collected()
+                is_clear = setting.field.is_real(inner) or setting.field.signs.avoids_cut(inner)
+            else:
+                value = setting.value(u).collected()
+                is_clear = bool(value.terms) and all(
+                    map(setting.field.signs.never_zero, value.factors)
+                )
+        if not is_clear and u.free <= setting.where.keys():
+            found.append(u)
+    return found
+
+
+def left_out(goal: Goal, statement: Statement) -> str:
+    """The set on which its derivatives are not taken, as the end of a sentence."""
+    bodies = [e.body for e in tree.nodes(*goal.relations) if isinstance(e, tree.Derivative)]
+    bodies += [
+        a for e in tree.nodes(*goal.relations) if isinstance(e, tree.Named) for a in e.arguments
+    ]
+    parts: list[Node] = []
+    with at_most(1):
+        setting = Setting(goal.where, goal.assume)
+        parts = list(dict.fromkeys(u for f in bodies[:50] for u in _rough_parts(f, setting)))
+    if not parts:
+        return ""
+    if statement.sizes or any(len(text(u)) > 60 for u in parts):
+        return "; kinks and poles of what is differentiated are left out"
+    zeros = " or ".join(f"{text(u)} = 0" for u in parts[:MOST_SHOWN])
+    return f"; derivatives are not taken where {zeros}" + (
+        " and the like" if parts[MOST_SHOWN:] else ""
+    )
+
+
+def judged_at_kinks(outcome: Outcome, goal: Goal, model: Model, sizes: Sizes) -> Outcome:
+    """The outcome for superharmonic(f), from that for Δf ≤ 0."""
+    setting, places = Setting(goal.where, goal.assume), 0
+    for f in map(Unfolder(), goal.singular):
+        calls = (e for e in tree.nodes(f) if isinstance(e, tree.Call))
+        has_poles = any(not record(e.name).is_entire and e.name not in ELEMENTARY for e in calls)
+        if not (_rough_parts(f, setting) or has_poles or tree.has(f, tree.Over)):
+            continue
+        found = singular.survey(f, setting.space(f, *goal.where), list(model.definition.parameters))
+        if found.fault and found.point:
+            at = {text(x): str(k) for x, k in sizes.items()}
+            at |= {text(x): _briefly(z) for x, z in found.point.items()}
+            witness = {"at": at, "left": found.fault, "right": "superharmonic", "certified": False}
+            near = ", ".join(f"{x} = {z}" for x, z in at.items())
+            return Outcome(
+                Verdict.REFUTED, f"{found.fault}, near {near}; not certified", {"witness": witness}
+            )
+        if found.doubt:
+            return Outcome(Verdict.UNDECIDED, found.doubt)
+        places += found.places
+        smooth = (
+            "Δf ≤ 0 is proved"
+            if outcome.verdict == Verdict.PROVED
+            else f"Δf ≤ 0 {outcome.evidence}"
+        )
+        kinks = f"it holds at {places} of them" if places else "none was found"
+        outcome = Outcome(
+            Verdict.NUMERIC,
+            f"off its kinks and poles {smooth}, and {kinks}",
+            {"points": places + outcome.details.get("points", 0)},
+        )
+    return outcome
+
+
+def _briefly(z: Node) -> str:
+    x, y = (part if abs(part) * 10**9 > 1 else 0 for part in parts_of(z))
+    return show(acb(x, y), 3)
