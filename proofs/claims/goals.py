@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import product
 from typing import Any, NamedTuple
 
 from beltrami.symbolic.language import forms, tree
@@ -115,11 +116,8 @@ def _relations(
             )
         case Relation():
             yield from explicit.links(link)
-        case forms.Asymptotic(Lambda(variables, Relation() as equation), end, sides):
-            rest, size = _without_orders(equation.left - equation.right)
-            ratio = explicit.function(Lambda(variables, rest / size), explicit.scope).item()
-            for side in sides:
-                yield "order", Relation("==", forms.Bounded(ratio, explicit.number(end), side), ONE)
+        case forms.Asymptotic():
+            yield from (("order", Relation("==", x, ONE)) for x in _bounded(link, explicit))
         case forms.Predicate("converges", (body,)):
             for entry in explicit(body).flat:
                 yield "converges", Relation("==", forms.Converges(entry), ONE)
@@ -134,6 +132,19 @@ def _relations(
         case forms.Predicate(name):
             assert model
             yield from ((name, Relation("==", zero, ZERO)) for zero in model.vanishing(name))
+
+
+def _bounded(e: forms.Asymptotic, explicit: Explicit) -> Iterator[Node]:
+    """For each entry and way of approach. A complex variable comes along eight rays."""
+    (x,), (left, right), end = e.equation.variables, e.equation.body.parts, explicit.number(e.end)
+    rest, size = _without_orders(left - right)
+    for ratio in explicit.function(Lambda((x,), rest / size), explicit.scope).flat:
+        if x.kind != "complex" or tree.infinite(end):
+            yield from (forms.Bounded(ratio, end, side) for side in e.sides)
+            continue
+        s = tree.fresh(Symbol("s", "real", (), 0), ratio.free | end.free)
+        for way, side in product((ONE, tree.I, tree.I + 1, tree.I - 1), (1, -1)):
+            yield forms.Bounded(Lambda((s,), forms.Subs(ratio, (end + way * s,))), ZERO, side)
 
 
 def _copies(variables: set[Node], goal: Goal) -> dict[Node, Node]:

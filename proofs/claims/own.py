@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from beltrami.proofs.claims.claim import BadClaimError, Claim, Outcome, Verdict
-from beltrami.proofs.claims.repairs import repair
+from beltrami.proofs.claims.repairs import CONDITION, repair
 from beltrami.proofs.claims.sizes import Examination
 from beltrami.symbolic.language.printers import latex, text
 from beltrami.symbolic.models.model import Model
@@ -107,9 +107,7 @@ def _explained(examination: Examination, outcome: Outcome, seconds: float) -> Ou
     if not found:
         return outcome
     change = (
-        "it holds for"
-        if found["kind"] == "a missing condition"
-        else f"with {found['kind']} changed, it holds:"
+        "it holds for" if found["kind"] == CONDITION else f"with {found['kind']} changed, it holds:"
     )
     evidence = f"{outcome.evidence}; {change} {found['statement']} ({found['verdict']})"
     return Outcome(outcome.verdict, evidence, {**outcome.details, "repair": found})

@@ -104,9 +104,10 @@ class Refutation:
         )
         for count in sorted({x.indices[0].numerator for x in own}):  # type: ignore[attr-defined]
             names = ["u"] if count == 1 else [f"u{k + 1}" for k in range(count)]
-            slots = [Symbol(name, "real", (), 0) for name in names]
+            slots = [Symbol(name, "real", (), -1) for name in names]
             terms = (
-                product(point.get(c, ZERO), term) for c, term in examples.terms(function, slots)
+                product(point.get(c, ZERO), tree.substituted(term, point))
+                for c, term in examples.terms(function, slots)
             )
             yield f"{function.name}({', '.join(names)})", text(total(terms))
 

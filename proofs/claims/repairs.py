@@ -45,6 +45,7 @@ from beltrami.errors import BeltramiError
 from beltrami.runtime.precision import working_precision
 
 MOST_CHANGES = 400
+CONDITION = "a missing condition"
 _REVERSED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 
 
@@ -61,7 +62,7 @@ def repair(examination: Examination, seconds: Callable[[], float]) -> dict[str, 
     for kind, statement, shown in chain(_changes(refutation, examination), _conditions(refutation)):
         with suppress(BeltramiError):
             outcome = Examination(statement, examination.model, seconds()).decide()
-            if _is_convincing(outcome):
+            if _is_convincing(outcome, statement, kind):
                 return {
                     "kind": kind,
                     "statement": shown,
@@ -71,12 +72,15 @@ def repair(examination: Examination, seconds: Callable[[], float]) -> dict[str, 
     return None
 
 
-def _is_convincing(outcome: Outcome) -> bool:
-    sizes = [*outcome.details.get("exact_at", ()), *outcome.details.get("numeric_at", ())]
-    is_thorough = "ran out" not in outcome.evidence and (not sizes or len(sizes) > 2)
-    return outcome.verdict == Verdict.PROVED or (
-        outcome.verdict in (Verdict.EXACT, Verdict.NUMERIC) and is_thorough
-    )
+def _is_convincing(outcome: Outcome, statement: Statement, kind: str) -> bool:
+    """A condition or an inequality may only put a failure off to larger sizes."""
+    if outcome.verdict not in (Verdict.EXACT, Verdict.NUMERIC):
+        return outcome.verdict == Verdict.PROVED
+    if not statement.sizes:
+        return "ran out" not in outcome.evidence
+    count = len(outcome.details["exact_at"]) + len(outcome.details["numeric_at"])
+    is_equation = getattr(statement.links[0], "sign", "==") == "=="
+    return is_equation and kind != CONDITION and count >= 3 ** len(statement.sizes)
 
 
 def _changes(refutation: Refutation, examination: Examination) -> Iterator[Repair]:
@@ -95,6 +99,8 @@ def _changes(refutation: Refutation, examination: Examination) -> Iterator[Repai
 
 def _holds_there(statement: Statement, refutation: Refutation, examination: Examination) -> bool:
     """At the witness, and at one ordinary point. This spares the decider most changes."""
+    if not refutation.sizes.keys() >= {*statement.sizes}:
+        return False
     sizes = {n: refutation.sizes[n] for n in statement.sizes}
     rule = Rule(rough=refutation.inquiry.depth == 1, trusting=refutation.inquiry.plan.trusting)
     ordinary = next(refutation.inquiry.space.random())
@@ -262,7 +268,7 @@ def _conditions(refutation: Refutation) -> Iterator[Repair]:
                     [tree.substituted(e, {x: y}) for e in row] for row in ([link], statement.assume)
                 )
                 mended = replace(statement, links=tuple(links), where=where, assume=assume)
-                yield Repair("a missing condition", mended, f"{text(x)} in {narrow}")
+                yield Repair(CONDITION, mended, f"{text(x)} in {narrow}")
 
 
 def _narrower(domain: Any) -> Iterator[Any]:

@@ -18,9 +18,11 @@ from beltrami.proofs.claims.one_size import Allowance, Seen, decided_at
 from beltrami.proofs.claims.refutations import Refutation
 from beltrami.proofs.claims.summaries import listed, summary, undefined_at
 from beltrami.proofs.provers import every_size
-from beltrami.symbolic.language.forms import Array
+from beltrami.symbolic.language import tree
+from beltrami.symbolic.language.forms import Array, Asymptotic, Unknown
 from beltrami.symbolic.language.printers import text
 from beltrami.symbolic.models.model import Model
+from beltrami.symbolic.points.examples import TRIED
 from beltrami.symbolic.sized.explicit import MAX_WORK
 from beltrami.symbolic.sized.plain import NoSuchSizeError
 from beltrami.symbolic.sized.sizes import schedule
@@ -31,7 +33,7 @@ from beltrami.runtime.timer import at_most
 
 # At how many sizes a proof is to be confirmed, and how many get a whole hunt.
 GLANCES, HUNTS = 4, 3
-# The most work of writing out a size beyond the first.
+# The most work of writing out a size beyond the first ones.
 WORK = 12_000
 # Shares of the time: for the proof, for one further size, for its provers, and for all sizes.
 PROOF, ONE_SIZE, ONE_PROOF, ALL_SIZES = 0.3, 0.06, 0.008, 0.85
@@ -50,7 +52,7 @@ class Examination:
         self.refutation: Refutation | None = None
         self._end = time.monotonic() + self.seconds
         self._sizes, self._is_complete = schedule(self.statement)
-        # Why the last size that gave nothing did so.
+        # Why the first size that gave nothing did so.
         self._obstacle: BeltramiError | None = None
 
     @property
@@ -118,14 +120,14 @@ class Examination:
         return self._with_notes(outcome, [*passed, *skipped])
 
     def _allowance(self, done: Sequence[Seen]) -> Allowance:
-        """The first size gets much, since a model is checked there."""
+        """The first sizes get much. A later one that is slow ends the search in its direction."""
         if not done:
             return Allowance("hunt", self._left / 2, ONE_SIZE * self.seconds, MAX_WORK)
         return Allowance(
             "hunt" if len(done) < HUNTS else "survey",
-            min(ONE_SIZE * self.seconds * (3 if len(done) < HUNTS else 1), self._left),
+            self._left / 3 if len(done) < HUNTS else min(ONE_SIZE * self.seconds, self._left),
             ONE_PROOF * self.seconds if all(seen.is_proved for seen in done) else 0,
-            WORK,
+            MAX_WORK if len(done) < HUNTS else WORK,
         )
 
     def _each_size(self, allowance: Callable[[], Allowance]) -> Iterator[Seen]:
@@ -147,7 +149,7 @@ class Examination:
                 self._obstacle, is_reached = self._obstacle or error, True
                 self._is_complete &= isinstance(error, NoSuchSizeError)
             except UnsupportedError as error:
-                self._obstacle = error
+                self._obstacle = self._obstacle or error
             if not is_reached:
                 too_large.append(sizes)
                 self._is_complete = False
@@ -155,7 +157,7 @@ class Examination:
                 yield seen
 
     def _summary(self, passed: list[Seen], skipped: list[Seen], *, is_complete: bool) -> Outcome:
-        if is_complete or any(k > 1 for seen in passed for k in seen.sizes.values()):
+        if is_complete or len(passed) > 1:
             return summary(passed, is_complete=is_complete)
         reason = skipped[-1].outcome.evidence if skipped else self._obstacle or "time ran out"
         evidence = f"it holds for {listed(passed)}, which shows little; beyond that, {reason}"
@@ -166,6 +168,12 @@ class Examination:
             left_out(seen.goal, self.statement) for seen in group[:2] if not seen.goal.singular
         )
         evidence = outcome.evidence + undefined_at(group) + next(filter(None, notes), "")
+        if outcome.verdict == Verdict.NUMERIC and any(
+            isinstance(x, Unknown) for x in self.statement.where
+        ):
+            if _is_about_growth(self.statement):
+                return Outcome(Verdict.UNDECIDED, f"{TRIED}, which shows little about a limit")
+            evidence += f"; {TRIED}"
         return replace(outcome, evidence=evidence)
 
     def _failure(self, seen: Seen) -> Outcome:
@@ -180,3 +188,15 @@ class Examination:
         if isinstance(self._obstacle, UnsupportedError):
             return Outcome(Verdict.UNDECIDED, str(self._obstacle))
         raise self._obstacle or BadClaimError("the domain is empty: no size meets the assumptions")
+
+
+def _is_about_growth(statement: Statement) -> bool:
+    """Whether an arbitrary function is taken out to infinity."""
+    parts = tree.nodes(*statement.links)
+    ends = (
+        (e, end)
+        for e in parts
+        if isinstance(e, tree.Limit | Asymptotic | tree.Over)
+        for end in e.parts
+    )
+    return any(tree.infinite(end) and tree.has(e, Unknown) for e, end in ends)

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum, auto
 from itertools import islice, product
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from beltrami.symbolic.language.tree import Node, Number, number
+from beltrami.symbolic.language.tree import ZERO, Node, Number, number
+from beltrami.symbolic.points import examples
 from beltrami.symbolic.points.domains import Disc, Integers, Point, Reals, gaussian, parts_of
 from beltrami.symbolic.points.space import Space
 from flint import fmpq
@@ -84,6 +85,17 @@ def outlying(space: Space) -> Iterator[Candidate]:
             inside = filter(domain.contains, (number(significant(t, 9)) for t in (*far, *near)))
             hints += [(rank, {x: value}) for rank, value in enumerate(inside)]
     return hinted(space, [hint for _, hint in sorted(hints, key=lambda pair: pair[0])])
+
+
+def single_terms(space: Space) -> Iterator[Candidate]:
+    """Arbitrary functions that are one term alone, which may be steep or oscillate fast."""
+    own: Any = [x for x in space.domains if examples.is_coefficient(x)]
+    places = sorted({x.indices[1].numerator for x in own} - {0}, reverse=True)
+    hints = [
+        {x: number(rate if x.indices[1] is ZERO else int(x.indices[1].numerator == k)) for x in own}
+        for k, rate in product(places[:2], (1, 40, -100))
+    ]
+    return hinted(space, hints)
 
 
 def hinted(space: Space, hints: Sequence[Mapping[Node, Node]]) -> Iterator[Candidate]:

@@ -31,7 +31,7 @@ def in_a_cloud(relation: Relation, space: Space) -> Iterator[Candidate]:
     screen = _Screen(relation, space)
     cloud = {x: screen.drawn(x, CLOUD // 10 if depth else CLOUD) for x in space.domains}
     screen.make_some_alike(cloud)
-    drawn = map(doubles, islice(space.random(), 40 if space.definite else 0))
+    drawn = map(doubles, islice(space.random(), 40 if space.definite or space.simplices else 0))
     if inside := [*drawn, *space.feasible[: CLOUD // 10 if depth else CLOUD]]:
         values = {x: np.array([point[x] for point in inside]) for x in cloud}
         cloud = {

@@ -90,7 +90,7 @@ def search(relations: Sequence[Relation], space: Space, effort: Effort) -> Itera
     budget = effort.budget
     yield Stage(candidates.ordinary(space, min(effort.search[0], 7), min(effort.search[1], 5)))
     yield Stage(candidates.ordinary(space, *effort.search), 4 * budget, suffices=True)
-    yield Stage(candidates.outlying(space), 6 * budget)
+    yield Stage(chain(candidates.single_terms(space), candidates.outlying(space)), 6 * budget)
     bits = effort.finest if space.domains or effort is not EFFORTS[0] else 8 * effort.finest
     finest = (
         Candidate(point, candidates.Kind.FAR, bits) for point in islice(space.random(seed=2), 1)

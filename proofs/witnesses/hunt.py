@@ -179,7 +179,10 @@ class Hunt:
 
     def _without_value(self, trial: Trial, kind: Kind) -> None:
         tally = self.tally
-        if trial.seen in _NO_VALUE and not tally.void and tally.undefined <= MOST_PROBES:
+        ends = (z in getattr(self.space.domains[x], "ends", ()) for x, z in trial.point.items())
+        if trial.seen is Seen.DIVERGES and trial.relation.sign == "==" and any(ends):
+            tally.witness = trial  # the end of a closed interval is claimed expressly
+        elif trial.seen in _NO_VALUE and not tally.void and tally.undefined <= MOST_PROBES:
             # A pole at one integer is thin. A series that diverges at one is not.
             is_pole = trial.seen is Seen.UNDEFINED
             around = self._around(trial, (2, 9) if self.is_cheap else (2,), integers=is_pole)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from random import Random
 
 import numpy as np
@@ -37,15 +38,19 @@ def hints(arrays: Mapping[Node, Matrix], where: Mapping[Node, Domain]) -> list[d
     rng = Random(0)
     alike = [[pattern] * len(arrays) for pattern in PATTERNS]
     mixed = [rng.choices(PATTERNS, k=len(arrays)) for _ in range(MIXED * (len(arrays) > 1))]
-    return [
-        dict(
-            pair
-            for matrix, pattern in zip(arrays.values(), row, strict=True)
-            for pair in _filled(matrix, pattern, where)
-        )
-        for row in alike + mixed
-        if arrays
-    ]
+    found = []
+    for row in alike + mixed if arrays else ():
+        hint: dict[Node, Node] = {}
+        for (x, matrix), pattern in zip(arrays.items(), row, strict=True):
+            is_simplex = getattr(x, "structure", "") == "simplex"
+            hint.update(_filled(matrix, partial(_share, pattern) if is_simplex else pattern, where))
+        found.append(hint)
+    return found
+
+
+def _share(pattern: Callable[..., int | fmpq], i: int, j: int, n: int) -> fmpq:
+    weights = [abs(fmpq(pattern(k, j, n))) or fmpq(1, 1000) for k in range(n)]
+    return weights[i] / sum(weights)
 
 
 def _filled(

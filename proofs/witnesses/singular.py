@@ -7,11 +7,11 @@ The places are found in doubles, and looked at closely in balls. That is evidenc
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice, pairwise
+from itertools import islice, pairwise, product
 from typing import Any
 
 import numpy as np
@@ -22,7 +22,7 @@ from beltrami.symbolic.language.tree import Node, Relation, number
 from beltrami.symbolic.points import landmarks
 from beltrami.symbolic.points.balls import Balls
 from beltrami.symbolic.points.derivatives import barred
-from beltrami.symbolic.points.domains import Point, gaussian, parts_of
+from beltrami.symbolic.points.domains import Integers, Point, gaussian, parts_of
 from beltrami.symbolic.points.grid import screening
 from beltrami.symbolic.points.space import Space
 from beltrami.symbolic.points.values import NoValueError
@@ -31,8 +31,10 @@ from scipy import optimize
 
 from beltrami.runtime.precision import working_precision
 
-LINES, STARTS, BITS = 12, 6, 600
+LINES, STARTS, BITS = 12, 4, 600
 Profile = Callable[[Any], acb]
+# A point, and what says which fault is there, if any.
+Place = tuple[Point, Callable[[], str]]
 
 
 @dataclass
@@ -53,11 +55,7 @@ def survey(f: Node, space: Space, coordinates: list[Node]) -> Survey:
         if u.free <= space.domains.keys() and not u.free.isdisjoint(coordinates)
     ]
     with np.errstate(all="ignore"), working_precision(BITS):
-        places = [
-            *_on_lines(f, parts, space, coordinates),
-            *_at_minima(f, parts, space, coordinates),
-        ]
-        for point, judge in places:
+        for point, judge in _places(f, parts, space, coordinates):
             try:
                 found.fault, found.point = judge(), point
                 found.places += 1
@@ -74,23 +72,29 @@ def _along(f: Node, line: Line) -> Profile:
 
 
 def _on_lines(
-    f: Node, parts: list[Node], space: Space, coordinates: list[Node]
-) -> Iterator[tuple[Point, Callable[[], str]]]:
-    """A zero that a random line meets lies on a hypersurface."""
-    bases = [*islice(space.random(), LINES), *islice(space.random(2), LINES // 2)]
-    for line in lines(space, bases if len(space.domains) > 1 else bases[:1]):
-        for u in (u for u in parts if line.x in u.free and line.x in coordinates):
-            points = grid(Relation("==", f, tree.ZERO), space, line.x)
-            with suppress(NoValueError):
-                for t in landmarks.zeros(partial(line.values, u), points, 8):
-                    point = line.at(number(exact(t, 6) if abs(t) > 1e-12 else 0))
-                    if space.contains(point) and (root := _root(_along(u, line), t)) is not None:
-                        yield point, partial(_across, _along(f, line), root)
+    f: Node, parts: list[Node], space: Space, through: Iterable[Line], *, generic: bool
+) -> Iterator[Place]:
+    """A zero lies on a hypersurface if a random line meets it, or if a sign changes there."""
+    for line, u in product(through, parts):
+        points = grid(Relation("==", f, tree.ZERO), space, line.x)
+        with suppress(NoValueError):
+            for t in (
+                landmarks.zeros(partial(line.values, u), points, 8) if line.x in u.free else ()
+            ):
+                point, along = (
+                    line.at(number(exact(t, 6) if abs(t) > 1e-12 else 0)),
+                    _along(u, line),
+                )
+                if not space.contains(point) or (root := _root(along, t)) is None:
+                    continue
+                step = abs(root).max(arb(1e-6)).mid() / 2**50
+                if generic or (along(root - step) * along(root + step)).real < 0:
+                    yield point, partial(_across, _along(f, line), root)
 
 
 def _root(u: Profile, t: float) -> arb | None:
     """By golden sections of |u|, which also find a zero that u only touches."""
-    width = arb(1e-5 * max(abs(t), 1e-6))
+    width = arb(1e-5 * max(abs(t), 1e-2))
     low, high = arb(t) - width, arb(t) + width
     first = abs(u(low.mid())).max(abs(u(high.mid())))
     for _ in range(260):
@@ -111,7 +115,7 @@ def _across(f: Profile, t: arb) -> str:
         bends.append((above - right + below - left).real / h)
     if fault := _falls(lambda h: f(t + h * scale)) or _falls(lambda h: f(t - h * scale)):
         return fault
-    if jumps[1] > jumps[0] * 0.99 and jumps[1] > arb(2) ** -300:
+    if jumps[1] > jumps[0] * 0.99 and jumps[1] > (abs(right) + 1) / 2**60:
         return "it jumps"
     # Where it is smooth, the bend shrinks with the step.
     return "its slope rises across a kink" if bends[1] > 0 and bends[1] > bends[0] * 0.99 else ""
@@ -120,32 +124,56 @@ def _across(f: Profile, t: arb) -> str:
 def _falls(f: Profile) -> str:
     values = [f(arb(2) ** -bits).real for bits in (20, 45, 70, 95)]
     drops = [a - b for a, b in pairwise(values)]
-    is_unbounded = all(drop > 0 for drop in drops) and drops[2] > drops[1] * 0.7
+    is_unbounded = all(drop > 1e-9 for drop in drops) and drops[2] > drops[1] * 0.7
     return "it falls without bound at a pole" if is_unbounded else ""
 
 
-def _at_minima(
-    f: Node, parts: list[Node], space: Space, coordinates: list[Node]
-) -> Iterator[tuple[Point, Callable[[], str]]]:
+def _centres(parts: list[Node], space: Space, coordinates: list[Node]) -> Iterator[Point]:
     """Zeros that lines miss, such as the centre of a norm."""
-    for u in parts:
-        moving = [x for x in coordinates if x in u.free]
-        for start in islice(space.random(), STARTS):
-            with suppress(NoValueError, ValueError):
-                point = start | _least(u, start, moving)
-                if space.contains(point) and abs(Balls(point).ball(u)) < arb(2) ** -250:
-                    yield point, partial(_falls, partial(_towards, f, point, start))
-                    break
+    for u, start in product(parts, islice(space.random(), STARTS)):
+        with suppress(NoValueError, ValueError):
+            point = start | _least(u, start, [x for x in coordinates if x in u.free])
+            if _is_inside(point, space) and abs(Balls(point).ball(u)) < arb(2) ** -250:
+                yield point
 
 
-def _towards(f: Node, point: Point, start: Point, h: arb) -> acb:
-    end, beginning = Balls(point), Balls(start)
-    return Balls(
-        {
-            x: end(x) if z is start[x] else end(x) + h * (beginning(x) - end(x))
-            for x, z in point.items()
-        }
-    ).ball(f)
+def _is_inside(point: Point, space: Space) -> bool:
+    """A zero on the edge of the domain may have been found a little way inside it."""
+    steps = (number(way, 10**15) for way in (1, -1))
+    moving = [x for x in point if not isinstance(space.domains[x], Integers)]
+    return all(space.contains(point | {x: point[x] + step}) for step, x in product(steps, moving))
+
+
+def _places(f: Node, parts: list[Node], space: Space, coordinates: list[Node]) -> Iterator[Place]:
+    def through(bases: Sequence[Point]) -> list[Line]:
+        return [line for line in lines(space, bases) if line.x in coordinates]
+
+    bases = [*islice(space.random(), LINES), *islice(space.random(2), LINES // 2)]
+    yield from _on_lines(
+        f,
+        parts,
+        space,
+        through(bases[: None if space.domains.keys() - {coordinates[0]} else 1]),
+        generic=True,
+    )
+    centres = {
+        tuple(map(_roughly, point.values())): point for point in _centres(parts, space, coordinates)
+    }
+    for point in centres.values():
+        for other, way in product(bases[:STARTS], (1, -1)):
+            towards = point | {x: other[x] for x in coordinates}
+            yield point, partial(_falls, partial(_towards, f, point, towards, way))
+        yield from _on_lines(f, parts, space, through([point]), generic=False)
+
+
+def _roughly(z: Node) -> tuple[float, ...]:
+    return tuple(round(float(part), 6) for part in parts_of(z))
+
+
+def _towards(f: Node, point: Point, other: Point, way: int, h: arb) -> acb:
+    here, there = Balls(point), Balls(other)
+    moved = {x: here(x) + way * h * (there(x) - here(x)) for x in point if other[x] is not point[x]}
+    return Balls(point | moved).ball(f)
 
 
 def _least(u: Node, start: Point, moving: list[Node]) -> Point:
@@ -168,12 +196,13 @@ def _least(u: Node, start: Point, moving: list[Node]) -> Point:
             break
         h = abs(value).mid() / 2**40
         slopes = [
-            (Balls(start | point | {x: point[x] + way * h}).ball(u) - value) / h for x, way in axes
+            (Balls(start | point | {x: point[x] + way * acb(h)}).ball(u) - value) / h
+            for x, way in axes
         ]
         if not (norm := sum(abs(s) ** 2 for s in slopes)) > 0:
             break
         for (x, way), s in zip(axes, slopes, strict=True):
-            point[x] = (point[x] - way * (s.conjugate() * value).real / norm).mid()
+            point[x] = (point[x] - way * acb((s.conjugate() * value).real / norm)).mid()
     return {x: gaussian(*(_rational(part) for part in (z.real, z.imag))) for x, z in point.items()}
 
 

@@ -16,7 +16,7 @@ from flint import fmpq, fmpq_mpoly_ctx
 if TYPE_CHECKING:
     from beltrami.symbolic.exact.field import Field
 
-LONGEST = 400
+LONGEST, MOST_TERMS = 400, 10**5
 
 
 class Sign(NamedTuple):
@@ -262,6 +262,9 @@ class Signs:
                 spans[g] = Range(fmpq(0), None, closed=True), 2
             else:
                 spans[g] = span, 1
+        shifted = (g for g, (span, _) in spans.items() if span.low != 0 or span.high is not None)
+        if math.prod(field.degrees[f][g] + 1 for g in shifted) > MOST_TERMS:
+            return None
         context = fmpq_mpoly_ctx.get(("t", len(spans)), "lex")
         total = context.constant(0)
         for powers, c in terms:

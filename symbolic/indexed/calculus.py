@@ -159,11 +159,13 @@ class Calculus(Interpreter):
                 if size.free & {*scope} or not self.sums.is_within(self(k, scope), size):
                     raise UnsupportedError(f"{text(k)} is not shown to lie from 1 to {text(size)}")
                 return field.constant(1)
-            case Operation("E", (body, x)):
+            case Operation("E", (body, x, raw)):
                 law = self.lower.random[x]
                 if not law.free.isdisjoint(scope):
                     raise UnsupportedError("no exact method for a law whose parameter is replaced")
-                return Moments(self, x, law).of(self(body, scope))
+                moments = Moments(self, x, law)
+                moments.require_polynomial(self(raw, scope))
+                return moments.of(self(body, scope))
             case tree.Sum() if not tree.infinite(e.high) and self._is_indexed(e):
                 return summed(self, e, scope, lambda inner: self(e.body, inner))
             case tree.Product() if not tree.infinite(e.high) and self._is_indexed(e):

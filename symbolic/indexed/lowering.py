@@ -16,7 +16,7 @@ from beltrami.symbolic.language.tree import ONE, ZERO, Lambda, Mul, Node, Relati
 from beltrami.symbolic.sized import laws
 from beltrami.symbolic.sized.explicit import Explicit
 from beltrami.symbolic.sized.plain import structural, unaveraged
-from beltrami.symbolic.sized.variables import over
+from beltrami.symbolic.sized.variables import Range, expected
 
 from beltrami.errors import UnsupportedError
 
@@ -234,18 +234,19 @@ class Lowering:
         raise UnsupportedError(f"no method for every size takes {text(e)[:60]}")
 
     def _expectation(self, f: Node, row: Indices, column: Indices) -> Node:
-        body = self(f, row, column)
-        for x, law in self.random.items():
-            if x not in unaveraged(f):
-                continue
-            if law.name in wick.LAWS:
-                body = operation("E", body, x)
-            elif structural(law) or tree.has(law, Array):
-                raise UnsupportedError(f"no method for every size takes the law of {text(x)}")
-            else:
-                explicit = Explicit({}, {}, self.random)
+        """First over the laws that are integrated, and then over those that have moment rules."""
+        body = raw = self(f, row, column)
+        drawn = {x: law for x, law in self.random.items() if x in unaveraged(f)}
+        explicit, ranges = Explicit({}, {}, self.random), dict[Node, Range]()
+        for x, law in drawn.items():
+            if law.name not in wick.LAWS:
+                if structural(law) or tree.has(law, Array):
+                    raise UnsupportedError(f"no method for every size takes the law of {text(x)}")
                 value, chart = explicit.outcome(x, laws.support(law), {})
                 weight = explicit.number(laws.density(law, x), {x: value})
-                there = tree.substituted(body, {x: value.item()})
-                body = over(Mul((there, weight, *chart.jacobian)), chart.where)
+                body = Mul((tree.substituted(body, {x: value.item()}), weight, *chart.jacobian))
+                ranges |= chart.where
+        body = expected(body, ranges) if ranges else body
+        for x in (x for x, law in drawn.items() if law.name in wick.LAWS):
+            body = operation("E", body, x, raw)
         return body

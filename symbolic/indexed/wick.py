@@ -13,7 +13,7 @@ from itertools import combinations
 from typing import TYPE_CHECKING, NamedTuple
 
 from beltrami.symbolic.exact.factored import Element
-from beltrami.symbolic.indexed.field import EQUAL
+from beltrami.symbolic.indexed.field import EQUAL, Total
 from beltrami.symbolic.indexed.sums import raised
 from beltrami.symbolic.language.forms import Law
 from beltrami.symbolic.language.tree import Node
@@ -43,6 +43,18 @@ class Moments:
                 kernel, bound = sums.opened(product, self._is_random)
                 parts += [sums.over(self._of_product(x), bound) for x in field.each_term(kernel)]
         return field.sum(parts)
+
+    def require_polynomial(self, element: Element) -> None:
+        """A term with no mean could otherwise drop out, as that of another variable is 0."""
+        field = self.field
+        for f, k in (pair for monomial in element.terms for pair in monomial):
+            for g in filter(self._is_random, field.degrees[f]):
+                atom = field.atoms[g]
+                is_made_up = isinstance(atom.head, Total) or atom.head == "conjugate"
+                if k < 0 or not (is_made_up or self._is_entry(g)):
+                    raise UnsupportedError("an expectation is not that of a polynomial")
+                if is_made_up:
+                    self.require_polynomial(atom.arguments[0])
 
     def _is_entry(self, g: int) -> bool:
         atom = self.field.atoms[g]

@@ -179,6 +179,13 @@ class Lowest(Node):
     entries: tuple[Node, ...]
 
 
+class Expected(Node):
+    """So many nested integrals and sums, which have a value only if they converge absolutely."""
+
+    body: Node
+    count: int
+
+
 class Property(Node):
     """1 where it holds, and 0 where it is shown not to."""
 

@@ -288,7 +288,7 @@ def _asymptotic(parser: Parser, node: ast.expr, name: str, end: Node) -> list[No
         if any(e.variable is not x or e.end is not end for e in orders):
             raise BeltramiError(f"all its O-terms must be for {name} near {text(end)}")
         count = sum(tree.has(side, forms.Order) for side in link.parts)
-        if link.sign != "==" or count != 1 or shape(link) != NUMBER:
-            raise BeltramiError("O stands on one side of an equation between numbers")
+        if link.sign != "==" or count != 1:
+            raise BeltramiError("O stands on one side of an equation")
         found.append(forms.Asymptotic(Lambda((x,), link), end, sides))
     return found

@@ -107,8 +107,9 @@ def _square(e: Node, role: str) -> Shape:
 
 
 def common(parts: Sequence[Node], action: str) -> Shape:
-    """The shape of things that must have the same one. A plain 0 fits any."""
-    first, *others = [part for part in parts if part is not ZERO] or [ZERO]
+    """The shape of things that must have the same one. A plain 0 or O-term fits any."""
+    shaped = [x for x in parts if x is not ZERO and not isinstance(x, forms.Order)]
+    first, *others = shaped or [ZERO]
     for other in others:
         if shape(other) != shape(first):
             raise _misfit(action, first, other)

@@ -140,7 +140,7 @@ class _Integrand:
         return sum((f._piece(left, right) for f, left, right in ends), acb(0))
 
     def _on(self, low: Value, high: Value) -> _Integrand:
-        """The integrand on one piece, where each kink and case with a linear condition is settled."""
+        """The integrand on one piece, where each kink or case that is linear is settled."""
 
         def side(u: Node) -> int:
             if not (formula := landmarks.linear_root(u, self.x)):

@@ -28,6 +28,7 @@ from beltrami.symbolic.points.domains import (
     Where,
     domain_of,
     gaussian,
+    parts_of,
 )
 from beltrami.symbolic.points.feasible import feasible
 from beltrami.symbolic.points.values import NoValueError, truth
@@ -100,7 +101,7 @@ class Space:
             dict(zip(self.domains, map(list.__getitem__, options, r), strict=True)) for r in ranks
         )
         if len(ranks) == count:
-            points = (self._with_definite(point, rng, None) for point in points)
+            points = (self._constrained(point, rng, None) for point in points)
         yield from islice(filter(self.admits, points), count)
 
     def random(self, edges: int = 0, seed: int = 0) -> Iterator[Point]:
@@ -127,7 +128,7 @@ class Space:
             x: domain.draw(x, rng, reach if rng.random() < share else 0)
             for x, domain in self.domains.items()
         }
-        return self._with_definite(point, rng, reach)
+        return self._constrained(point, rng, reach)
 
     @cached_property
     def definite(self) -> dict[Relation, tuple[Node, ...]]:
@@ -141,7 +142,23 @@ class Space:
                     found[r] = r.left.entries
         return found
 
-    def _with_definite(self, point: Point, rng: Random, reach: int | None) -> Point:
+    @cached_property
+    def simplices(self) -> dict[Relation, list[Node]]:
+        """The lists of variables from 0 to 1 whose sum is assumed to be below 1."""
+        found = {}
+        for r in self.assume:
+            shares = [x for x in self.domains if x in r.free and self.domains[x] == Reals(0, 1)]
+            rest = {tree.ONE, *(-x for x in shares)}
+            if isinstance(r.left, tree.Add) and {*r.left.terms} == rest and r.parts[1] is tree.ZERO:
+                found[r] = shares
+        return found
+
+    def _constrained(self, point: Point, rng: Random, reach: int | None) -> Point:
+        """Points that meet these assumptions by chance are too rare."""
+        for shares in self.simplices.values():
+            weights = [parts_of(point[x])[0] for x in shares]
+            whole = sum(weights) + rng.choice(weights)
+            point |= {x: tree.number(w / whole) for x, w in zip(shares, weights, strict=True)}
         for entries in self.definite.values():
             point |= definite_entries(entries, rng, reach)
         return point
@@ -149,7 +166,7 @@ class Space:
     @cached_property
     def feasible(self) -> list[dict[Node, complex]]:
         """Points in doubles that seem to meet the assumptions."""
-        is_hard = any(r not in self.definite for r in self.assume)
+        is_hard = any(r not in {*self.definite, *self.simplices} for r in self.assume)
         if is_hard and not any(isinstance(d, Definite) for d in self.domains.values()):
             with suppress(NoValueError, OverflowError):
                 return feasible(self.domains, self.assume)

@@ -234,15 +234,16 @@ def place(span: Range, end: Value, direction: int, *, inverted: bool) -> Expansi
     return span.sum([Term(end, ONE), Term(fmpq(direction), T.inverse if inverted else T)])
 
 
-def _near(balls: Balls, e: tree.Limit | forms.Bounded) -> Iterator[tuple[list[Term], Term]]:
-    """The terms that grow and the one that stays, by ever longer expansions."""
+def _near(balls: Balls, e: tree.Limit | forms.Bounded) -> Iterator[Expansion]:
+    """Ever longer expansions."""
     way, (x,) = tree.infinite(e.end), e.function.variables
     start, length = 2**8, LENGTHS[0]
     while start < 2**200 and length < 40:
         span = Range(arb(start), length, x.kind == "integer", balls.notes.estimates)
         at = place(span, ZERO if way else balls(e.end), way or e.side, inverted=not way)
         try:
-            yield Far(balls, x, at)(e.function.body).split()[:2]
+            (f := Far(balls, x, at)(e.function.body)).split()
+            yield f
             length *= 2
         except TooNearError:
             start *= 2**8
@@ -250,23 +251,30 @@ def _near(balls: Balls, e: tree.Limit | forms.Bounded) -> Iterator[tuple[list[Te
             length *= 2
 
 
-def _is_unbounded(growing: list[Term], *, whole: bool) -> bool:
-    largest = [term for term in growing if term.m.order == growing[0].m.order]
-    are_apart = all(_are_apart(s.m, t.m, whole=whole) for s, t in combinations(largest, 2))
+def _persist(terms: list[Term], span: Range) -> bool:
+    """Whether the largest of them are shown not to cancel."""
+    largest = [term for term in terms if term.m.order == terms[0].m.order]
+    are_apart = all(_are_apart(s.m, t.m, whole=span.whole) for s, t in combinations(largest, 2))
     return bool(largest) and are_apart and all(0 not in acb(term.c) for term in largest)
 
 
 def limit(balls: Balls, e: tree.Limit) -> Value:
-    for growing, level in _near(balls, e):
-        if _is_unbounded(growing, whole=e.function.variables[0].kind == "integer"):
+    for f in _near(balls, e):
+        growing, level, _ = f.split()
+        if _persist(growing, f.range):
             raise DivergesError("a limit is not finite")
         if not growing and level.steady:
             return level.c
+        waves = [term for term in f.terms if term.m.order == ONE.order]
+        is_moving = any(_are_apart(term.m, ONE, whole=f.range.whole) for term in waves)
+        if not growing and is_moving and all(t.steady for t in waves) and _persist(waves, f.range):
+            raise DivergesError("a limit does not exist")
     raise UnableError("a limit is not shown to exist")
 
 
 def is_bounded(balls: Balls, e: forms.Bounded) -> Value:
-    for growing, _ in _near(balls, e):
-        if not growing or _is_unbounded(growing, whole=e.function.variables[0].kind == "integer"):
+    for f in _near(balls, e):
+        growing, _, _ = f.split()
+        if not growing or _persist(growing, f.range):
             return fmpq(not growing)
     raise UnableError("the expansion does not show how large the remainder is")

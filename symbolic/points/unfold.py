@@ -66,6 +66,8 @@ class Unfolder:
                 return self._walk(meaning.formula.body, {**self.sizes, **values})
             case tree.Named(meaning) if meaning.is_arbitrary:
                 return Jet(text(e.map(walk)), ())
+            case forms.Expected(body):  # the rules for nested integrals go by the modulus
+                return walk(body)
             case forms.Applied(function, arguments):
                 return examples.example(function, list(map(walk, arguments)))
             case tree.Sum() | tree.Product() if tree.has(e.body, _INDEXED):

@@ -27,7 +27,7 @@ from beltrami.symbolic.sized.plain import (
     structural,
     unaveraged,
 )
-from beltrami.symbolic.sized.variables import Chart, Range, over
+from beltrami.symbolic.sized.variables import Chart, Range, expected
 
 from beltrami.errors import BeltramiError, UnsupportedError
 
@@ -334,7 +334,7 @@ class Explicit:
                 inner[x], chart = self.outcome(x, laws.support(law), scope)
                 ranges |= chart.where
                 weights += [self.number(laws.density(law, x), inner), *chart.jacobian]
-        return each(lambda entry: over(product(ONE, entry, *weights), ranges), self(f, inner))
+        return each(lambda entry: expected(product(ONE, entry, *weights), ranges), self(f, inner))
 
     def links(self, r: Relation, scope: Scope | None = None) -> Iterator[tuple[Any, Relation]]:
         """The relations between numbers that it amounts to, each with the place of its entry."""

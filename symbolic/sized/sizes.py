@@ -34,8 +34,8 @@ def steps(count: int, suggested: Sequence[int]) -> Iterator[tuple[int, ...]]:
     for n in sorted({*LARGE, *suggested}) if count else ():
         yield (n - 1,) * count
         for k in range(count) if count > 1 else ():
-            other = n - 2 if n < 6 else 1
-            yield tuple(n - 1 if j == k else other for j in range(count))
+            for other in (n - 2, 1) if n > 5 else (n - 2,):
+                yield tuple(n - 1 if j == k else other for j in range(count))
 
 
 def schedule(statement: Statement) -> tuple[list[dict[Node, int]], bool]:
@@ -43,19 +43,21 @@ def schedule(statement: Statement) -> tuple[list[dict[Node, int]], bool]:
     where, sizes = statement.where, statement.sizes
     spans = [span for n in sizes if isinstance(span := where[n], Integers)]
     if len(spans) == len(sizes) and math.prod(span.count for span in spans) <= MOST_SMALL:
-        rows = product(*(range(span.low, span.high + 1) for span in spans))
-        return [dict(zip(sizes, row, strict=True)) for row in sorted(rows, key=sum)], True
+        every = product(*(range(span.low, span.high + 1) for span in spans))
+        return [dict(zip(sizes, row, strict=True)) for row in sorted(every, key=sum)], True
     parts = tree.nodes(*statement.links, *statement.assume)
     numbers = (abs(e.value) for e in parts if isinstance(e, tree.Number))
     suggested = [int(x.floor()) + step for x in numbers if SMALL <= x < MAX_SIZE for step in (0, 1)]
-    found = (
-        _placed(where, dict(zip(sizes, row, strict=True)))
-        for row in steps(len(sizes), sorted(suggested)[-6:])
-    )
+    # Where the sizes have different least values, small ones are also counted from the largest.
+    floor = max((span.low for span in spans), default=1)
+    rows = list(steps(len(sizes), sorted(suggested)[-6:]))
+    small = [row for row in rows if max(row, default=0) < SMALL]
+    floors = [*((row, 0) for row in small), *((row, floor) for row in rows)]
+    found = (_placed(where, dict(zip(sizes, row, strict=True)), low) for row, low in floors)
     return list({tuple(row.values()): row for row in found if row is not None}.values()), False
 
 
-def _placed(where: Declarations, offsets: Mapping[Node, int]) -> dict[Node, int] | None:
+def _placed(where: Declarations, offsets: Mapping[Node, int], floor: int) -> dict[Node, int] | None:
     """Small offsets count from the least value. A large one is the size less 1, if that may be."""
     placed: dict[Node, int] = {}
     for n in TopologicalSorter(
@@ -73,6 +75,8 @@ def _placed(where: Declarations, offsets: Mapping[Node, int]) -> dict[Node, int]
                 return None
         if not isinstance(span, Integers):
             raise BeltramiError(f"the range of the size {text(n)} may depend on other sizes only")
-        least, step = max(span.low, min(0, span.high)), offsets[n]
-        placed[n] = min(least + step if step < SMALL else max(step + 1, least + SMALL), span.high)
+        least, step = max(span.low, min(max(floor, 0), span.high)), offsets[n]
+        placed[n] = min(
+            least + step if step < SMALL else max(step + 1, least + min(step, SMALL + 2)), span.high
+        )
     return {n: placed[n] for n in offsets} if max(placed.values(), default=0) <= MAX_SIZE else None

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Any, cast
 
 from beltrami.symbolic.language.door import from_sympy
-from beltrami.symbolic.language.forms import Array, Lowest
+from beltrami.symbolic.language.forms import Array, Expected, Lowest
 from beltrami.symbolic.language.tree import (
     ONE,
     PI,
@@ -158,3 +159,12 @@ def over(f: Node, ranges: Mapping[Any, Any]) -> Node:
         ends = span.ends if isinstance(span, Dependent) else map(from_sympy, (span.low, span.high))
         f = (Sum if x.kind == "integer" else Integral)(Lambda((x,), f), *ends)
     return f
+
+
+def expected(f: Node, ranges: Mapping[Any, Any]) -> Node:
+    """The same for an expectation. Finite sums go outside, where their terms cannot cancel."""
+
+    def is_endless(x: Any) -> bool:
+        return x.kind != "integer" or getattr(ranges[x], "count", 0) == math.inf
+
+    return Expected(over(f, {x: ranges[x] for x in sorted(ranges, key=is_endless)}), len(ranges))

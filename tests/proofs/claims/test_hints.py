@@ -163,3 +163,9 @@ def test_bad_input_is_refused_at_once(statement, keys, message):
 
 def test_an_entry_that_is_never_there_is_bad_input():
     assert "counted from 1" in outcome("Sum(x[l], (l, 0, n - 1)) == 0").details["error"]
+
+
+@pytest.mark.slow
+def test_a_condition_that_only_puts_a_failure_off_is_not_suggested():
+    found = outcome("tr(X*X.T)^2 <= 2*tr(X*X.T*X*X.T)")
+    assert (found.verdict, "repair" in found.details) == ("refuted", False)

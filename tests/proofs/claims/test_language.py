@@ -10,6 +10,7 @@ from beltrami.proofs.claims.runner import examine
 ROOT = Path(__file__).parents[3]
 HOLDS = {"proved", "exact", "numeric"}
 RIGHT = {"proved": {"proved"}, "true": HOLDS, "false": {"refuted"}}
+RIGHT["void"] = {"refuted", "undecided"}
 QUICK = ("matrices", "indexed")
 
 
