@@ -80,7 +80,7 @@ class Result:
             "statement": list(map(text, claim.statement)),
             "latex": list(map(latex, claim.statement)),
             "symbols": {latex(f): latex(body) for f, body in _definitions(claim.statement)},
-            "where": {text(x): str(domain) for x, domain in claim.where.items()},
+            "where": {text(x): _written(domain) for x, domain in claim.where.items()},
             "assume": list(map(text, claim.assume)),
             "evidence": self.outcome.evidence,
             **self.outcome.details,
@@ -90,6 +90,11 @@ class Result:
             **({"expect": "refuted"} if claim.is_error else {}),
             **({"note": claim.note} if claim.note else {}),
         }
+
+
+def _written(domain: object) -> str:
+    """That of a random variable is its law."""
+    return text(domain) if isinstance(domain, Node) else str(domain)
 
 
 def _definitions(statement: Sequence[Node]) -> list[tuple[Node, Node]]:

@@ -67,11 +67,11 @@ class Examination:
             with at_most(PROOF * self.seconds):
                 family = self.model.family if self.model else None
                 self.finding = every_size.prove(statement, self.facts, family)
-        if self.finding.is_proved:
-            return self._confirmed()
+        if self.finding.is_proved and (outcome := self._confirmed()):
+            return outcome
         return self._size_by_size() if statement.sizes else self._at_its_one_size()
 
-    def _confirmed(self) -> Outcome:
+    def _confirmed(self) -> Outcome | None:
         glances: list[Seen] = []
 
         def allowance() -> Allowance:
@@ -92,6 +92,9 @@ class Examination:
         if self.facts:
             evidence += f", given {', '.join(self.facts)}"
         if not any(seen.is_confirmed for seen in glances):
+            if self.facts:  # which may hold only to so many digits
+                self.finding.reason = "no point could be evaluated to confirm that"
+                return None
             evidence += "; no point could be evaluated to confirm it"
         outcome = Outcome(Verdict.PROVED, evidence, {"nonzero": self.finding.nonzero})
         return self._with_notes(outcome, glances)
