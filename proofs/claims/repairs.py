@@ -10,7 +10,7 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from beltrami.proofs.claims.claim import Outcome, Verdict
-from beltrami.proofs.claims.goals import goals
+from beltrami.proofs.claims.goals import Sizes, goals
 from beltrami.proofs.claims.refutations import Refutation
 from beltrami.proofs.claims.sizes import Examination
 from beltrami.proofs.witnesses.trial import Seen, tried
@@ -59,10 +59,11 @@ def repair(examination: Examination, seconds: Callable[[], float]) -> dict[str, 
     """`seconds` gives the time that is left."""
     refutation = examination.refutation
     assert refutation
-    for kind, statement, shown in chain(_changes(refutation, examination), _conditions(refutation)):
+    changes, conditions = _changes(refutation, examination), _conditions(refutation, examination)
+    for kind, statement, shown in chain(changes, conditions):
         with suppress(BeltramiError):
             outcome = Examination(statement, examination.model, seconds()).decide()
-            if _is_convincing(outcome, statement, kind):
+            if _is_convincing(outcome, statement, kind, refutation.sizes):
                 return {
                     "kind": kind,
                     "statement": shown,
@@ -72,13 +73,16 @@ def repair(examination: Examination, seconds: Callable[[], float]) -> dict[str, 
     return None
 
 
-def _is_convincing(outcome: Outcome, statement: Statement, kind: str) -> bool:
-    """A condition or an inequality may only put a failure off to larger sizes."""
+def _is_convincing(outcome: Outcome, statement: Statement, kind: str, failed: Sizes) -> bool:
+    """A change may only put a failure off to larger sizes, above all a condition or a bound."""
     if outcome.verdict not in (Verdict.EXACT, Verdict.NUMERIC):
         return outcome.verdict == Verdict.PROVED
     if not statement.sizes:
         return "ran out" not in outcome.evidence
     count = len(outcome.details["exact_at"]) + len(outcome.details["numeric_at"])
+    reached = outcome.details["sizes"]
+    if any(max(reached[text(n)]) <= failed[n] for n in statement.sizes):
+        return False
     is_equation = getattr(statement.links[0], "sign", "==") == "=="
     return is_equation and kind != CONDITION and count >= 3 ** len(statement.sizes)
 
@@ -103,13 +107,13 @@ def _holds_there(statement: Statement, refutation: Refutation, examination: Exam
         return False
     sizes = {n: refutation.sizes[n] for n in statement.sizes}
     rule = Rule(rough=refutation.inquiry.depth == 1, trusting=refutation.inquiry.plan.trusting)
-    ordinary = next(refutation.inquiry.space.random())
+    points = [refutation.trial.point, *islice(refutation.inquiry.space.random(), 1)]
     seen = set()
     for goal in goals(
         statement, sizes, examination.model and examination.model.at_sizes(sizes), MAX_WORK
     ):
         unfold = Unfolder()
-        for point in (refutation.trial.point, ordinary):
+        for point in points:
             with working_precision(100):
                 balls = Balls(point, rule)
                 for relation in map(unfold, goal.relations):
@@ -249,18 +253,20 @@ def _at_the_top(e: Node, indices: list[Node]) -> Iterator[tuple[str, Node]]:
         yield "an exponent", e**2
 
 
-def _conditions(refutation: Refutation) -> Iterator[Repair]:
+def _conditions(refutation: Refutation, examination: Examination) -> Iterator[Repair]:
     """Narrower domains, which leave the witness out."""
     statement = refutation.statement
     link = statement.links[refutation.label.link]
+    # Laws and models keep their own variables, so these cannot change their kind.
+    tied = {x for law in statement.random.values() for x in law.free}
+    tied.update(dict(examination.model.family.where) if examination.model else ())
     for x, domain in statement.where.items():
         for narrow in _narrower(domain) if x in link.free else ():
             y = variable(text(x), narrow)
             is_kept = x in refutation.trial.point and narrow.contains(refutation.trial.point[x])
             if x in refutation.sizes:
                 is_kept = narrow.contains(number(refutation.sizes[x]))
-            is_tied = y is not x and any(x in law.free for law in statement.random.values())
-            if not (is_kept or is_tied):
+            if not is_kept and (y is x or x not in tied):
                 where = {
                     y if z is x else z: narrow if z is x else d for z, d in statement.where.items()
                 }

@@ -92,7 +92,8 @@ class Examination:
         if self.facts:
             evidence += f", given {', '.join(self.facts)}"
         if not any(seen.is_confirmed for seen in glances):
-            if self.facts:  # which may hold only to so many digits
+            # A fact may hold only to so many digits, and a divisor may be 0 throughout a region.
+            if self.facts or self.finding.nonzero:
                 self.finding.reason = "no point could be evaluated to confirm that"
                 return None
             evidence += "; no point could be evaluated to confirm it"

@@ -13,7 +13,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice, product
 
-from beltrami.proofs.provers.matching import Rewriter, includes, is_index, written_out
+from beltrami.proofs.provers.matching import Rewriter, includes, is_index, tied, written_out
 from beltrami.symbolic.exact.factored import Element
 from beltrami.symbolic.exact.setting import require_values
 from beltrami.symbolic.exact.writing import written
@@ -35,6 +35,7 @@ from beltrami.symbolic.sized.statement import Statement, is_member, rebound
 from beltrami.errors import BeltramiError, UnsupportedError
 
 MAX_INSTANCES = 27
+OPEN = ("!=", "<", ">")
 Facts = Mapping[str, Statement]
 
 
@@ -73,7 +74,16 @@ def _applies(fact: Statement, goal: Statement) -> bool:
     is_drawn_alike = all(goal.random.get(x, law) is law for x, law in fact.random.items())
     constrained = {x for test in fact.assume for x in test.free}
     is_within = all(includes(fact.where[x], goal.where.get(x)) for x in constrained & {*fact.where})
-    return is_drawn_alike and is_within and set(fact.assume) <= set(goal.assume)
+    is_assumed = all(test in goal.assume and _says_enough(test, goal) for test in fact.assume)
+    return is_drawn_alike and is_within and is_assumed
+
+
+def _says_enough(test: Node, goal: Statement) -> bool:
+    """A weak assumption may hold on a thin set, where it says nothing about derivatives."""
+    slopes = tree.Derivative | forms.Repeated | forms.Quantity
+    is_open = isinstance(test, Relation) and test.sign in OPEN
+    is_discrete = all(getattr(x, "kind", "") == "integer" for x in test.free)
+    return is_open or is_discrete or not any(tree.has(r, slopes) for r in goal.links)
 
 
 def _equations(fact: Statement) -> list[Relation]:
@@ -120,12 +130,8 @@ class _Attempt:
         self.where = {**extra, **goal.where}
         self.calculus = Calculus(self.where, self.lower)
         self.field = self.calculus.field
-        has_slope = any(
-            tree.has(r, tree.Derivative | forms.Repeated | forms.Quantity) for r in goal.links
-        )
         for test in map(written_out, goal.assume):
-            # A weak assumption may hold on a thin set, where it says nothing about derivatives.
-            if isinstance(test, Relation) and is_plain(test) and (test.is_strict or not has_slope):
+            if isinstance(test, Relation) and is_plain(test) and _says_enough(test, goal):
                 self.calculus.assume(test)
         self.field.divisors.clear()
 
@@ -203,8 +209,7 @@ class _Attempt:
     def _instances(self, fact: Statement) -> Iterator[Element]:
         """Its equations, with its indices at those of the goal. One that is not sound is left."""
         field, squares = self.field, self.calculus.squares
-        assumed = {x for test in fact.assume for x in test.free}
-        indices = [x for x in fact.where if is_index(x, fact.where) and x not in assumed]
+        indices = [x for x in fact.where if is_index(x, fact.where) and x not in tied(fact)]
         if not all(
             includes(d, self.where.get(x)) for x, d in fact.where.items() if x not in indices
         ):
@@ -229,9 +234,7 @@ class _Attempt:
     def _rest(self, goal: Element, known: Sequence[Element]) -> Element | None:
         """What is left of it, or None if that is 0."""
         calculus, field = self.calculus, self.field
-        tests = (
-            r for r in self.goal.assume if isinstance(r, Relation) and r.sign in ("!=", "<", ">")
-        )
+        tests = (r for r in self.goal.assume if isinstance(r, Relation) and r.sign in OPEN)
         distinct = [frozenset(r.parts) for r in tests]
         if not goal.terms:
             return None

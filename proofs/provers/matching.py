@@ -39,6 +39,12 @@ def is_index(x: Node, where: Mapping[Node, Declared]) -> bool:
     return isinstance(domain, Dependent) and domain.word == "integer" and domain.ends[0] is ONE
 
 
+def tied(fact: Statement) -> frozenset[Node]:
+    """The variables on which a domain, an assumption or a law depends. They cannot be renamed."""
+    ends = frozenset(y for domain in fact.where.values() for y in mentioned(domain))
+    return ends.union(*(x.free for x in (*fact.assume, *fact.random.values())))
+
+
 class Rewriter:
     """Puts a fact's right side for its left side.
 
@@ -51,8 +57,7 @@ class Rewriter:
     ) -> None:
         self.fact, self.goal = fact, goal
         self.left, self.right = map(written_out, link.parts)
-        sizes = {y for d in fact.where.values() for y in mentioned(d)}
-        hidden = fixed.union(sizes, *(test.free for test in (*fact.assume, *fact.random.values())))
+        hidden = fixed | tied(fact)
         self.variables = {x for x in self.left.free if x in fact.where and x not in hidden}
 
     def __call__(self, e: Node, bound: Mapping[Node, Declared] | None = None) -> Node:

@@ -109,6 +109,28 @@ def test_a_used_claim_does_not_apply_beyond_its_domain(tmp_path):
     assert [result.verdict for result in check(path)] == ["proved", "refuted"]
 
 
+def test_an_index_on_which_a_domain_depends_is_not_moved(tmp_path):
+    head = '[where]\nn = "integer(1, oo)"\ni = "integer(1, n)"\nk = "integer(1, n)"\n'
+    head += 'b = "real(-oo, i)"\nx = "vector(n)"\n'
+    lemma = {"id": "lemma", "statement": "Heaviside(i - b) == 1"}
+    false_from_five = "Heaviside(k - b)*x[i]*binomial(n - 1, 4) == x[i]*binomial(n - 1, 4)"
+    user = {"id": "user", "statement": false_from_five, "uses": ["lemma"]}
+    assert check(written(tmp_path, lemma, user, head=head))[1].verdict == "refuted"
+
+
+def test_an_equation_on_a_thin_set_says_nothing_of_slopes(tmp_path):
+    lemma = {"id": "lemma", "statement": "a^3 + a == a^2", "assume": ["a >= 0", "a <= 0"]}
+    user = lemma | {"id": "user", "statement": "diff(a^3 + a, a) == 2*a", "uses": ["lemma"]}
+    _, result = check(written(tmp_path, lemma, user, head='[where]\na = "real"\n'))
+    assert result.verdict in ("refuted", "undecided")
+
+
+def test_a_change_that_only_puts_the_failure_off_is_not_suggested():
+    found = outcome("floor(n/8)*tr(A) == 0", {"n": "integer(1, 12)", "A": "matrix(n, n)"})
+    assert found.verdict == "refuted"
+    assert "n - 1" not in found.evidence
+
+
 def test_a_known_error_holds_by_being_refuted(tmp_path):
     known = {"at": ["(3)"], "expect": "refuted", "correction": "right"}
     path = written(
