@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from itertools import product
 
 from beltrami.proofs.claims.claim import Outcome, Verdict
 from beltrami.proofs.claims.goals import Goal, Sizes
@@ -68,6 +69,9 @@ def left_out(goal: Goal, statement: Statement) -> str:
 def judged_at_kinks(outcome: Outcome, goal: Goal, model: Model, sizes: Sizes) -> Outcome:
     """The outcome for superharmonic(f), from that for Δf ≤ 0."""
     setting, places = Setting(goal.where, goal.assume), 0
+    if creases := _kinks_of(model, setting):
+        reason = f"the metric may not be smooth where {text(creases[0])} = 0"
+        return Outcome(Verdict.UNDECIDED, reason)
     for f in map(Unfolder(), goal.singular):
         calls = (e for e in tree.nodes(f) if isinstance(e, tree.Call))
         has_poles = any(not record(e.name).is_entire and e.name not in ELEMENTARY for e in calls)
@@ -97,6 +101,14 @@ def judged_at_kinks(outcome: Outcome, goal: Goal, model: Model, sizes: Sizes) ->
             {"points": places + outcome.details.get("points", 0)},
         )
     return outcome
+
+
+def _kinks_of(model: Model, setting: Setting) -> list[Node]:
+    """Where the metric jumps, a function with no kink of its own has one in arc length."""
+    formulas = map(Unfolder(), model.definition.matrix.flat)
+    pairs = product(formulas, model.definition.parameters)
+    kinks = {u for g, x in pairs for u in landmarks.kinks(g, x)}
+    return [part for u in sorted(kinks, key=text) for part in _rough_parts(u**-1, setting)]
 
 
 def _briefly(z: Node) -> str:

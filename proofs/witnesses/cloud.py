@@ -4,7 +4,7 @@ descent ends that starts where an inequality comes closest to failing. They prov
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, product
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,7 @@ from beltrami.symbolic.points.domains import Definite, Disc, Integers, Point, Re
 from beltrami.symbolic.points.grid import axes, screening
 from beltrami.symbolic.points.space import Space
 
-CLOUD, LATTICE, SUSPECTS = 2000, 30_000, 6
+CLOUD, LATTICE, SUSPECTS, ISLANDS = 2000, 30_000, 6, 3
 WALKERS, TRIES, STEPS = 4, 40, 60
 # An array of values for each variable.
 Cloud = dict[Node, Any]
@@ -48,6 +48,24 @@ def in_a_cloud(relation: Relation, space: Space) -> Iterator[Candidate]:
     if relation.sign != "==" and space.is_continuous and is_wide:
         yield from screen.descents(cloud, relative=False)
         yield from screen.descents(cloud, relative=True)
+    if relation.sign == "==" and space.is_continuous:
+        yield from _beyond_kinks(relation, space, cloud)
+
+
+def _beyond_kinks(relation: Relation, space: Space, cloud: Cloud) -> Iterator[Candidate]:
+    """The far side of a kink or cut may be an island that no line and no random point meets."""
+    parts = [u for side in relation.parts for u in landmarks.watched(side)]
+    wide = [u for u in parts if len(u.free) > 1 and u.free <= cloud.keys()]
+    for u, sign in product(wide[:ISLANDS], (">=", "<=")):
+        one_side = _Screen(Relation(sign, u, tree.ZERO), space)
+        misfit = one_side.misfit(cloud)
+        if np.any(np.isfinite(misfit)) and np.all(misfit < 0):
+            ends = one_side.descents(cloud, relative=False)
+            yield from (end for end in ends if one_side.misfit(_alone(end.point)) > 0)
+
+
+def _alone(point: Point) -> Cloud:
+    return {x: np.array([z]) for x, z in doubles(point).items()}
 
 
 def _lattice(space: Space, base: Point) -> Cloud:

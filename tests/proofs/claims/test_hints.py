@@ -5,6 +5,7 @@ import json
 import pytest
 from beltrami.proofs import check
 from beltrami.proofs.claims.runner import examine
+from beltrami.symbolic import Model
 from formulas import own_claim
 
 from beltrami import BeltramiError
@@ -129,6 +130,18 @@ def test_a_change_that_only_puts_the_failure_off_is_not_suggested():
     found = outcome("floor(n/8)*tr(A) == 0", {"n": "integer(1, 12)", "A": "matrix(n, n)"})
     assert found.verdict == "refuted"
     assert "n - 1" not in found.evidence
+
+
+def test_a_jump_of_the_metric_is_not_overlooked():
+    """In arc length the slope of −x rises at 0, from −1 to −1/3."""
+    model = Model({"x": "real"}, metric=[["(2 + sign(x))^2"]])
+    assert outcome("superharmonic(-x)", {}, model=model).verdict == "undecided"
+
+
+def test_no_proof_cancels_an_unexamined_divisor():
+    laws = dict.fromkeys("abcd", "normal(0, 1)")
+    found = outcome("E(a*cos(b*c*d)) + floor(t)/floor(t) == 1", {"t": "real"}, random=laws)
+    assert found.verdict == "undecided"
 
 
 def test_a_known_error_holds_by_being_refuted(tmp_path):
