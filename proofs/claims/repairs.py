@@ -38,6 +38,7 @@ from beltrami.symbolic.points.grid import Rule
 from beltrami.symbolic.points.unfold import Unfolder
 from beltrami.symbolic.sized.declared import Entries, variable
 from beltrami.symbolic.sized.explicit import MAX_WORK
+from beltrami.symbolic.sized.sizes import SMALL
 from beltrami.symbolic.sized.statement import Statement
 from flint import acb
 
@@ -81,7 +82,7 @@ def _is_convincing(outcome: Outcome, statement: Statement, kind: str, failed: Si
         return "ran out" not in outcome.evidence
     count = len(outcome.details["exact_at"]) + len(outcome.details["numeric_at"])
     reached = outcome.details["sizes"]
-    if any(max(reached[text(n)]) <= failed[n] for n in statement.sizes):
+    if any(failed[n] > SMALL or failed[n] >= max(reached[text(n)]) for n in statement.sizes):
         return False
     is_equation = getattr(statement.links[0], "sign", "==") == "=="
     return is_equation and kind != CONDITION and count >= 3 ** len(statement.sizes)

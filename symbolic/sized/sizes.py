@@ -49,7 +49,7 @@ def schedule(statement: Statement) -> tuple[list[dict[Node, int]], bool]:
     numbers = (abs(e.value) for e in parts if isinstance(e, tree.Number))
     suggested = [int(x.floor()) + step for x in numbers if SMALL <= x < MAX_SIZE for step in (0, 1)]
     # Where the sizes have different least values, small ones are also counted from the largest.
-    floor = max((span.low for span in spans), default=1)
+    floor = max([1, *(span.low for span in spans)])
     rows = list(steps(len(sizes), sorted(suggested)[-6:]))
     small = [row for row in rows if max(row, default=0) < SMALL]
     floors = [*((row, 0) for row in small), *((row, floor) for row in rows)]

@@ -16,6 +16,7 @@ WHERE |= {"n": "integer(0, oo)", "a": "disc(1.1)"}
 FALSE = {
     "on a small island": "sqrt(((x - 5)^2 + (y - 7)^2 + (p - 3)^2 - 1)^2)"
     " == (x - 5)^2 + (y - 7)^2 + (p - 3)^2 - 1",
+    "at the size 3, counted from 0": "Subs(diff(sin(t), (t, n)), t, 0) >= 0",
     "a pole times 0": "factorial(Max(30 - n, 0) + 1) == (31 - n)*factorial(Max(30 - n, 0))",
     "a sawtooth beyond its period": "Sum(sin(k*p)/k, (k, 1, oo)) == (pi - p)/2",
     "a sum passes its bound very late": "Sum(1/k, (k, 1, n)) < 10",
