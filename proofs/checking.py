@@ -43,8 +43,9 @@ def check(
 
     >>> check("ar.metric")
     [<ar.metric: proved, for every p, by the locality lemma>]
-    >>> check("Abs(a)^2 == a^2", where={"a": "disc(1)"})
-    [<claim-1: refuted, 0.25 ≠ -0.25 at a = I/2>]
+    >>> (result,) = check("Abs(a)^2 == a^2", where={"a": "disc(1)"})
+    >>> result.outcome.evidence
+    '0.25 ≠ -0.25 at a = I/2, a difference of 0.5; it holds for a in real(-1, 1) (proved)'
     """
     if seconds is not None and not (0 < seconds < math.inf):
         raise refusal("the time limit", "must be a positive number of seconds", (), seconds)
