@@ -27,7 +27,7 @@ def cases():
             yield pytest.param(path, name, id=f"{path.stem}-{name}", marks=marks)
 
 
-@pytest.mark.parametrize(("path", "name"), cases())
+@pytest.mark.parametrize(("path", "name"), list(cases()))
 def test_verdict(path, name):
     outcome = examine(claims(path)[name])[0]
     assert outcome.verdict in RIGHT[name.split("-")[0]], outcome
