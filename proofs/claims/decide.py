@@ -106,7 +106,8 @@ class Decider:
                 glance.run(efforts.glance, lambda: self._report(glance))
             if glance.tally.witness:
                 return self._failure(glance)
-            self.inquiry, self.is_confirmed = glance, glance.tally.points > 0
+            self.inquiry = glance
+            self.is_confirmed = glance.tally.points > 0 and glance.is_independent
             if plan.reach == "glance":
                 return glance.objection()
         unproved = list(instances)

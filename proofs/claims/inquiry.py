@@ -46,10 +46,12 @@ class Inquiry:
     def __init__(self, setting: Setting, instances: Sequence[Instance], plan: Plan) -> None:
         self.setting, self.plan, unfold = setting, plan, Unfolder(setting.sizes)
         self.instances: dict[Relation, Instance] = {}
+        # Not if a closed form of the field stands in for an integral. It then confirms no proof.
+        self.is_independent = True
         for relation, indices in instances:
             plain = unfold(self._with_closed_limits(relation), indices)
-            if axes(plain) > max(NODES) and not any(map(moments.is_nested, tree.nodes(plain))):
-                plain = self._closed(relation, indices) or plain
+            if self._is_too_deep(plain):
+                plain, self.is_independent = self._closed(relation, indices) or plain, False
             self.instances.setdefault(plain, (relation, indices))
         relations = list(self.instances)
         self.space = Space(setting.where, list(map(unfold, setting.assume)), relations)
@@ -76,6 +78,16 @@ class Inquiry:
             examiner.is_decisive = is_light
         self.hunt = Hunt(relations, self.space, examiner, exactly_at)
         self.tally, self.is_thorough = self.hunt.tally, False
+
+    def _is_too_deep(self, relation: Relation) -> bool:
+        """Whether its integrals are beyond quadrature, and not of a kind that is enclosed."""
+        if axes(relation) <= max(NODES):
+            return False
+        if not any(map(moments.is_nested, tree.nodes(relation))):
+            return True
+        point = next(self.setting.space(relation).random(), None)
+        with working_precision(64):
+            return point is None or tried(relation, point, Balls(point), 5).seen is Seen.UNABLE
 
     def _closed(self, e: Any, indices: dict[Node, int]) -> Any:
         """With its operators carried out in the field, if they can be.
