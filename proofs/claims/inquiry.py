@@ -195,6 +195,8 @@ class Inquiry:
         if not self.is_thorough:
             late = "it ran out of time"
             late += f", having held at {points(tally.points)}" if tally.points else ""
+        elif self.space.is_thin:
+            late = "the assumptions leave a thin set, of which only a few round points are found"
         else:
             late = "" if tally.points else f"no point gives it a value: {tally.reason}"
         reason = tally.void or tally.suspicion or tally.doubt or late

@@ -187,7 +187,9 @@ def variants(e: Node, indices: list[Node]) -> Iterator[tuple[str, Node]]:
         isinstance(e, forms.Operation) and e.name in ("eye", "ones", "zeros")
     ):
         return
-    inner = [*indices, *e.variables] if isinstance(e, tree.Lambda) else indices
+    # An index is out of sight where its name is bound anew.
+    bound = e.variables if isinstance(e, tree.Lambda) else ()
+    inner = [*(j for j in indices if text(j) not in map(text, bound)), *bound]
     parts = (
         e.parts[-1:]
         if isinstance(e, tree.Lambda)

@@ -86,7 +86,7 @@ class Integrator:
         """A factor or a function that has cancelled may still make one term undefined."""
         field = self.field
         moving = {g for g in range(field.size) if field.depends_on(g, self.x)}
-        for f in field.divisors:
+        for f in sorted(field.divisors):
             if not moving.isdisjoint(field.degrees[f]):
                 self._require(field.signs.never_zero(f) or (first and f in self.variable.factors))
         for g in moving:

@@ -73,6 +73,18 @@ class Space:
         """Whether it has a variable that is no integer."""
         return not all(isinstance(domain, Integers) for domain in self.domains.values())
 
+    @cached_property
+    def is_thin(self) -> bool:
+        """Whether weak assumptions leave no room, as x² + y² ≤ 1 and x² + y² ≥ 1 do."""
+
+        def opened(r: Relation) -> Relation:
+            is_discrete = all(isinstance(self.domains.get(x), Integers) for x in r.free)
+            return r if is_discrete or r.sign not in ("<=", ">=") else Relation(r.sign[0], *r.parts)
+
+        strict = list(map(opened, self.assume))
+        inside = Space(self.where, strict, self.about)
+        return strict != list(self.assume) and next(inside.random(), None) is None
+
     def contains(self, point: Point) -> bool:
         return all(self.domains[x].contains(z) for x, z in point.items()) and self.admits(point)
 

@@ -144,6 +144,17 @@ def test_no_proof_cancels_an_unexamined_divisor():
     assert found.verdict == "undecided"
 
 
+def test_no_index_is_suggested_whose_name_is_hidden():
+    found = outcome("Sum(x[i], (i, 1, n)) == n*x[i]")
+    assert found.verdict == "refuted"
+    assert "Sum(x[i], (i, 1, n)) == n*x[i]" not in found.evidence
+
+
+def test_a_few_round_points_do_not_speak_for_a_circle():
+    circle = ["a^2 + b^2 >= 1", "a^2 + b^2 <= 1"]
+    assert outcome("a*b == 0", {"a": "real", "b": "real"}, assume=circle).verdict == "undecided"
+
+
 def test_a_known_error_holds_by_being_refuted(tmp_path):
     known = {"at": ["(3)"], "expect": "refuted", "correction": "right"}
     path = written(
