@@ -72,11 +72,14 @@ def judged_at_kinks(outcome: Outcome, goal: Goal, model: Model, sizes: Sizes) ->
     if creases := _kinks_of(model, setting):
         reason = f"the metric may not be smooth where {text(creases[0])} = 0"
         return Outcome(Verdict.UNDECIDED, reason)
-    for f in map(Unfolder(), goal.singular):
-        calls = (e for e in tree.nodes(f) if isinstance(e, tree.Call))
-        has_poles = any(not record(e.name).is_entire and e.name not in ELEMENTARY for e in calls)
-        if not (_rough_parts(f, setting) or has_poles or tree.has(f, tree.Over)):
+    for whole in map(Unfolder(), goal.singular):
+        if (hidden := _with_hidden_poles(whole, setting)) is not None:
+            return Outcome(Verdict.UNDECIDED, f"the poles of {text(hidden)[:60]} cannot be located")
+        # A smooth term changes nothing at a kink, and may be large enough to hide it.
+        rough = [f for f in _terms(whole) if _rough_parts(f, setting) or _special_parts(f)]
+        if not rough:
             continue
+        f = tree.Add(tuple(rough))
         found = singular.survey(f, setting.space(f, *goal.where), list(model.definition.parameters))
         if found.fault and found.point:
             at = {text(x): str(k) for x, k in sizes.items()}
@@ -101,6 +104,43 @@ def judged_at_kinks(outcome: Outcome, goal: Goal, model: Model, sizes: Sizes) ->
             {"points": places + outcome.details.get("points", 0)},
         )
     return outcome
+
+
+def _terms(f: Node) -> list[Node]:
+    return [u for term in f.terms for u in _terms(term)] if isinstance(f, tree.Add) else [f]
+
+
+def _special_parts(f: Node) -> list[tree.Call]:
+    """The functions in it whose poles are no zeros of a part."""
+    calls = (e for e in tree.nodes(f) if isinstance(e, tree.Call) and e.free)
+    special = (e for e in calls if e.name not in ELEMENTARY and not record(e.name).composite)
+    return [e for e in special if not record(e.name).is_entire]
+
+
+def _with_hidden_poles(f: Node, setting: Setting) -> Node | None:
+    """An integral or series; a special function off the positive axis; or the exponential of a
+    complex pole, which overflows before it is seen to fall."""
+    for e in tree.nodes(f):
+        is_exponential = isinstance(e, tree.Call) and e.name == "exp"
+        is_essential = is_exponential and _rough_parts(e, setting) and not _is_real(e, setting)
+        if is_essential or (isinstance(e, tree.Over) and e.free):
+            return e
+    unplaced = (e for e in _special_parts(f) if not all(_is_positive(u, setting) for u in e.parts))
+    return next(unplaced, None)
+
+
+def _is_real(u: Node, setting: Setting) -> bool:
+    with suppress(UnsupportedError, ArithmeticError):
+        return setting.field.is_real(setting.value(u))
+    return False
+
+
+def _is_positive(u: Node, setting: Setting) -> bool:
+    """Or a number that is not negative, such as the order of a function."""
+    with suppress(UnsupportedError, ArithmeticError):
+        sign = setting.field.signs.of(setting.value(u))
+        return sign is not None and sign.direction > 0 and (sign.strict or not u.free)
+    return False
 
 
 def _kinks_of(model: Model, setting: Setting) -> list[Node]:

@@ -160,7 +160,7 @@ def _places(f: Node, parts: list[Node], space: Space, coordinates: list[Node]) -
         tuple(map(_roughly, point.values())): point for point in _centres(parts, space, coordinates)
     }
     for point in centres.values():
-        for other, way in product(bases[:LINES], (1, -1)):
+        for other, way in product(bases[:STARTS], (1, -1)):
             towards = point | {x: other[x] for x in coordinates}
             yield point, partial(_falls, partial(_towards, f, point, towards, way))
         yield from _on_lines(f, parts, space, through([point]), generic=False)

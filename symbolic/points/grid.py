@@ -20,7 +20,7 @@ from beltrami.symbolic.points import landmarks
 from beltrami.symbolic.points.arrays import Arrays
 from beltrami.symbolic.points.derivatives import Swapped, is_limit
 from beltrami.symbolic.points.landmarks import double
-from beltrami.symbolic.points.slices import slices
+from beltrami.symbolic.points.slices import has_an_inner_pole, slices
 from beltrami.symbolic.points.values import DivergesError, UnableError, UndefinedError, around
 from flint import acb, arb
 from scipy import special
@@ -134,6 +134,9 @@ def _require_fit(balls: Balls, e: tree.Over) -> None:
         raise UnableError(
             f"a nested integral or series has a number beyond {SCALE:g} or its inverse"
         )
+    given = {x: double(z) for x, z in point.items()}
+    if has_an_inner_pole(e, lambda u, at: screening(given | at)(u)):
+        raise UnableError("a nested integral has a pole inside its range")
     enclosed = type(balls)(point, Rule(spare=flint.ctx.prec - 16))
     estimated = type(balls)(point, Rule(rough=True, trusting=True))
     for part in slices(e):

@@ -150,9 +150,15 @@ def test_no_index_is_suggested_whose_name_is_hidden():
     assert "Sum(x[i], (i, 1, n)) == n*x[i]" not in found.evidence
 
 
+@pytest.mark.slow
 def test_a_few_round_points_do_not_speak_for_a_circle():
     circle = ["a^2 + b^2 >= 1", "a^2 + b^2 <= 1"]
     assert outcome("a*b == 0", {"a": "real", "b": "real"}, assume=circle).verdict == "undecided"
+
+
+def test_a_pole_at_one_point_of_the_plane_is_noticed():
+    laws = dict.fromkeys("ab", "normal(3, 1)")
+    assert outcome("E(1/(a^2 + b^2)) <= 1/10", {}, random=laws).verdict == "undecided"
 
 
 def test_a_known_error_holds_by_being_refuted(tmp_path):
