@@ -155,7 +155,7 @@ def test_no_derivative_is_taken_by_a_complex_limit():
 
 
 def test_a_density_that_is_off_the_grid_gives_no_metric():
-    density = "exp(-((x - y)^2 + (x + y - m)^2)/2)/pi"
+    density = "exp(-(x - y)^2/2)*2/(sqrt(2*pi)*pi*cosh(x + y - m))"
     model = Model({"m": "real"}, density=density, sample={"x": "real", "y": "real"})
     with pytest.raises(BeltramiError, match="does not reach"):
         model.evaluate("metric", at={"m": 3000})
