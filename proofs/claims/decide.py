@@ -2,6 +2,7 @@
 
 A statement is first put to the witness at a few points, with each side of its kinks among them.
 Then it goes to the provers. If they do not prove it, the hunt goes on at many more points.
+What passes these goes to the slower provers of analysis.
 """
 
 from __future__ import annotations
@@ -16,6 +17,7 @@ from typing import TYPE_CHECKING, Any
 from beltrami.proofs.claims.claim import Claim, Outcome, Verdict
 from beltrami.proofs.claims.inquiry import Inquiry, Instance, points
 from beltrami.proofs.provers import exact
+from beltrami.proofs.provers.analysis.arguments import arguments
 from beltrami.proofs.provers.kernel import RejectedError
 from beltrami.proofs.witnesses import efforts
 from beltrami.proofs.witnesses.hunt import Tally
@@ -35,7 +37,8 @@ if TYPE_CHECKING:
 
 Sizes = Mapping[Any, Sequence[int]]
 # By when each stage must end, as a share of the time.
-GLANCE, PROOF, HUNT, CERTIFICATE = 0.2, 0.55, 0.85, 0.9
+GLANCE, PROOF, HUNT, CERTIFICATE, ANALYSIS = 0.2, 0.55, 0.85, 0.9, 0.9
+ANALYSIS_SECONDS = 6
 
 
 def each_size(sizes: Sizes) -> Iterator[dict[Node, int]]:
@@ -123,6 +126,10 @@ class Decider:
             self._search(search)
             if failure := self._failure(search):
                 return failure
+            if self.has_field and not (plan.is_light or plan.for_model or self.is_cut_short):
+                self._report(search)
+                with self._until(ANALYSIS, min(plan.proving, ANALYSIS_SECONDS)):
+                    self._argue(setting, unproved, search)
         return glance.objection() if glance else None
 
     def _prove(self, setting: Setting, unproved: list[Instance]) -> None:
@@ -136,6 +143,17 @@ class Decider:
             if argument := exact.prove(setting, *instance):
                 self.argument.join(argument)
                 unproved.remove(instance)
+
+    def _argue(self, setting: Setting, unproved: list[Instance], search: Inquiry) -> None:
+        """These provers come after the hunt, so that a false proof takes a fault in both."""
+        names: list[str] = []
+        for relation, indices in unproved:
+            if indices or setting.sizes or not (found := arguments(setting, relation)):
+                return
+            names += found
+        self.argument.names += names
+        self.is_confirmed |= search.tally.points > 0
+        self.tallies.remove(search.tally)
 
     def _search(self, inquiry: Inquiry) -> None:
         self.tallies.append(inquiry.tally)

@@ -39,6 +39,8 @@ class Argument:
 
     settings: list[Setting] = field(default_factory=list)
     cases: int = 0
+    # The arguments of other provers that it took.
+    names: list[str] = field(default_factory=list)
 
     def join(self, other: Argument) -> None:
         self.settings += [setting for setting in other.settings if setting not in self.settings]
@@ -54,7 +56,9 @@ class Argument:
     def describe(self, relations: Sequence[Relation]) -> tuple[str, dict[str, Any]]:
         is_identity = all(relation.sign == "==" for relation in relations)
         way = "an exact identity" if is_identity else "by a certificate of sign"
-        if self.cases > 1:
+        if self.names:
+            way = "by " + "; ".join(dict.fromkeys(self.names))
+        elif self.cases > 1:
             way += f", in each of {self.cases} integer cases"
         elif len(self.settings) > 1:
             way += ", on each side of its kinks"

@@ -16,7 +16,7 @@ from flint import acb
 REAL_CUTS, IMAGINARY_CUTS = (ABOVE_ONE, BELOW_MINUS_ONE), (Cut(1, 1j), Cut(1, -1j))
 
 
-def _standard(name: str, derivative: str, **more: Any) -> Function:
+def _standard(name: str, derivative: str, *smooth_where: str, **more: Any) -> Function:
     """One that every language has. Adding 0i turns an imaginary part of −0 into +0."""
     long = f"arc{name[1:]}" if name.startswith("a") else name
     spellings = {
@@ -28,29 +28,32 @@ def _standard(name: str, derivative: str, **more: Any) -> Function:
         "octave": f"{name}({{}})",
     } | more.pop("spellings", {})
     forms = getattr(acb, name), getattr(np, long)
-    return Function(
-        name, ("z",), *forms, derivatives={"z": derivative}, spellings=spellings, **more
-    )
+    more |= {"spellings": spellings, "smooth_where": smooth_where}
+    return Function(name, ("z",), *forms, derivatives={"z": derivative}, **more)
 
 
 def _reciprocal(name: str, other: str, definition: str = "") -> Function:
+    divisor = other.replace("tan", "sin")
     return Function(
         name,
         ("z",),
         getattr(acb, name),
         lambda z: 1 / getattr(np, other)(z),
         undefined=lambda z: z == 0 and other.startswith(("sin", "tan")),
+        smooth_where=(f"{divisor}(z)^2",),
         definition=definition or f"1/{other}(z)",
     )
 
 
 RECORDS = (
     _standard("exp", "exp(z)", latex=r"e^{#1}"),
-    _standard("log", "1/z", aliases=("ln",), cuts=(NEGATIVE,), undefined=lambda z: z == 0),
-    _standard("sqrt", "1/(2*sqrt(z))", latex=r"\sqrt{#1}", cuts=(NEGATIVE,), definition="z^(1/2)"),
+    _standard("log", "1/z", "z", aliases=("ln",), cuts=(NEGATIVE,), undefined=lambda z: z == 0),
+    _standard(
+        "sqrt", "1/(2*sqrt(z))", "z", latex=r"\sqrt{#1}", cuts=(NEGATIVE,), definition="z^(1/2)"
+    ),
     _standard("sin", "cos(z)", definition="(exp(I*z) - exp(-I*z))/(2*I)"),
     _standard("cos", "-sin(z)", definition="(exp(I*z) + exp(-I*z))/2"),
-    _standard("tan", "1/cos(z)^2", definition="sin(z)/cos(z)"),
+    _standard("tan", "1/cos(z)^2", "cos(z)^2", definition="sin(z)/cos(z)"),
     _standard("sinh", "cosh(z)", definition="(exp(z) - exp(-z))/2"),
     _standard("cosh", "sinh(z)", definition="(exp(z) + exp(-z))/2"),
     _standard("tanh", "sech(z)^2", definition="sinh(z)/cosh(z)"),
@@ -63,6 +66,7 @@ RECORDS = (
     _standard(
         "asin",
         "1/sqrt(1 - z^2)",
+        "1 - z^2",
         cuts=REAL_CUTS,
         reflection="-asin(z)",
         values={"0": "0", "1/2": "pi/6", "sqrt(1/2)": "pi/4", "sqrt(3/4)": "pi/3", "1": "pi/2"},
@@ -71,6 +75,7 @@ RECORDS = (
     _standard(
         "acos",
         "-1/sqrt(1 - z^2)",
+        "1 - z^2",
         cuts=REAL_CUTS,
         reflection="pi - acos(z)",
         values={"0": "pi/2", "1/2": "pi/3", "sqrt(1/2)": "pi/4", "sqrt(3/4)": "pi/6", "1": "0"},
@@ -100,6 +105,7 @@ RECORDS = (
     _standard(
         "acosh",
         "1/(sqrt(z - 1)*sqrt(z + 1))",
+        "z - 1",
         cuts=(Cut(-1, 1),),
         values={"1": "0", "0": "I*pi/2", "-1": "I*pi"},
         asymptotics=(exactly("log(z + sqrt(z - 1)*sqrt(z + 1))"),),
@@ -109,6 +115,7 @@ RECORDS = (
     _standard(
         "atanh",
         "1/(1 - z^2)",
+        "1 - z^2",
         cuts=REAL_CUTS,
         undefined=lambda z: z * z == 1,
         reflection="-atanh(z)",

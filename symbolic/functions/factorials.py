@@ -158,6 +158,7 @@ RECORDS = (
             # The last factor is 1/Γ(x), and is 0 at its poles.
             exactly("gamma(x + k)*rf(x, 1 - x)", "x + k", 0.49),
         ),
+        smooth_where=("x", "x + k"),
     ),
     Function(
         "ff",
@@ -201,6 +202,7 @@ RECORDS = (
         rational=_harmonic_exactly,
         special=_harmonic_special,
         asymptotics=(Asymptotic("z", 0.49, _harmonic_far),),
+        smooth_where=("z + 1",),
     ),
     Function(
         "bernoulli",

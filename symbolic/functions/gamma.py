@@ -100,6 +100,7 @@ def _polygamma_of_order(name: str, order: int) -> Function:
         lambda z: _polygamma_array(order, z),
         reach={"z": 1e300},
         undefined=at_gamma_pole,
+        smooth_where=("z",),
         definition=f"polygamma({order}, z)",
     )
 
@@ -123,6 +124,7 @@ RECORDS = (
             exactly("pi/(sin(pi*z)*gamma(1 - z))", "-z", 1 / 2),
             exactly("gamma(z + 1)/z", "1/z"),
         ),
+        smooth_where=("z",),
     ),
     Function(
         "factorial",
@@ -134,6 +136,7 @@ RECORDS = (
         undefined=lambda z: at_gamma_pole(z + 1),
         definition="gamma(z + 1)",
         rational=_factorial,
+        smooth_where=("z + 1",),
     ),
     Function(
         "loggamma",
@@ -151,6 +154,7 @@ RECORDS = (
             Asymptotic("z", 2 / 3, _stirling),
             exactly("loggamma(z + 1) - log(z)", "1/z"),
         ),
+        smooth_where=("z",),
     ),
     Function(
         "polygamma",
@@ -168,6 +172,7 @@ RECORDS = (
         recurs=lambda n, z: natural(n) is not None,
         special=_polygamma_special,
         asymptotics=(Asymptotic("z", 1 / 2, _polygamma_series),),
+        smooth_where=("z",),
     ),
     _polygamma_of_order("digamma", 0),
     _polygamma_of_order("trigamma", 1),
@@ -179,6 +184,7 @@ RECORDS = (
         latex=r"\mathrm{B}\left(#1, #2\right)",
         undefined=lambda a, b: at_gamma_pole(a) or at_gamma_pole(b),
         definition="gamma(a)*gamma(b)/gamma(a + b)",
+        smooth_where=("a", "b"),
     ),
     Function(
         "binomial",
@@ -199,5 +205,6 @@ RECORDS = (
             exactly("gamma(n + 1)*gamma(k - n)*sin(pi*(k - n))/(pi*gamma(k + 1))", "k - n", 0.49),
             exactly("gamma(n + 1)/(gamma(k + 1)*gamma(n - k + 1))", "n", 0.49),
         ),
+        smooth_where=("n + 1", "k + 1", "n - k + 1"),
     ),
 )

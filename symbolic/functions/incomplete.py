@@ -199,6 +199,7 @@ RECORDS = (
             exactly("pi/2 + (uppergamma(0, I*z) - uppergamma(0, -I*z))/(2*I)", "z", 1 / 5),
             exactly("-Si(-z)", "-z", 1 / 5),
         ),
+        smooth_where=(),
     ),
     Function(
         "Ci",
@@ -251,6 +252,7 @@ RECORDS = (
         definition="-I*erf(I*z)",
         derivatives={"z": "2*exp(z^2)/sqrt(pi)"},
         asymptotics=(Asymptotic("z", 0, _erfi_series), exactly("-erfi(-z)", "-z", 0)),
+        smooth_where=(),
     ),
     Function(
         "erfinv",

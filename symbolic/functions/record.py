@@ -83,6 +83,8 @@ class Function:
     reach: Mapping[str, float] = field(default_factory=dict)
     # Whether it has no zeros, and is positive at positive arguments.
     positive: bool = False
+    # It is real and analytic at real arguments that make each of these formulas positive.
+    smooth_where: tuple[str, ...] | None = None
     cuts: tuple[Cut, ...] = ()
     # Whether these other arguments, such as a whole order, leave it with no cut.
     cutless: Callable[..., Any] = _nowhere

@@ -249,6 +249,7 @@ RECORDS = (
         reflection="-erf(z)",
         values={"0": "0"},
         asymptotics=(exactly("1 - erfc(z)", "z", 1 / 4), exactly("erfc(-z) - 1", "-z", 1 / 4)),
+        smooth_where=(),
     ),
     Function(
         "erfc",
@@ -259,6 +260,7 @@ RECORDS = (
         derivatives={"z": "-2*exp(-z^2)/sqrt(pi)"},
         definition="1 - erf(z)",
         asymptotics=(Asymptotic("z", 1 / 4, _erfc_series), exactly("2 - erfc(-z)", "-z", 1 / 4)),
+        smooth_where=(),
     ),
     Function(
         "zeta",

@@ -1,0 +1,88 @@
+"""Integrals by the fundamental theorem of calculus.
+
+SymPy proposes F. The integral of f is the difference of the limits of F at the ends, if f and F are
+smooth between them, the field finds F′ = f, and both limits are known exactly. So an F that jumps,
+as those with tan(x/2) do, is of no use.
+"""
+
+from __future__ import annotations
+
+import sympy as sp
+from beltrami.proofs.provers.analysis.boxes import Box, at
+from beltrami.proofs.provers.analysis.smooth import Calculus, enclosed_limit
+from beltrami.symbolic.language import tree
+from beltrami.symbolic.language.tree import INFINITY, ONE, ZERO, Node, Symbol
+
+from beltrami.errors import UnsupportedError
+
+
+def integrated(e: Node, box: Box, calculus: Calculus) -> Node:
+    """The formula with each integral carried out, but for those under a derivative or the like."""
+    if isinstance(e, tree.Integral):
+        return _value(e, box, calculus)
+    if isinstance(e, tree.Relation | tree.Add | tree.Mul | tree.Pow | tree.Call):
+        return e.map(lambda part: integrated(part, box, calculus))
+    return e
+
+
+def _path(e: tree.Integral, t: Node) -> tuple[Node, Node, Node]:
+    """The variable of integration in terms of t, and the ends between which t runs upwards."""
+    match tree.infinite(e.low), tree.infinite(e.high):
+        case 0, 0:
+            return e.low + (e.high - e.low) * t, ZERO, ONE
+        case 0, 1:
+            return e.low + t, ZERO, INFINITY
+        case -1, 0:
+            return e.high + t, e.low, ZERO
+        case -1, 1:
+            return t, e.low, e.high
+    raise UnsupportedError("the limits are in the wrong order")
+
+
+def _value(e: tree.Integral, box: Box, calculus: Calculus) -> Node:
+    t, x = (Symbol(f"{name}{len(box.sides)}", "real", (), 0) for name in "ts")
+    path, low, high = _path(e, t)
+    inner = box.narrowed(t, low, high)
+    if not calculus.is_smooth(path, inner):
+        raise UnsupportedError("the path is not shown to be real")
+    f = integrated(at(e.body, e.variable, path), inner, calculus)
+    if not calculus.is_smooth(f, inner):
+        raise UnsupportedError("the integrand is not shown to be smooth")
+    if tree.has(e.body, tree.Integral):
+        guesses = inner.proposed(_antiderivative, f * _speed(e), t)
+    else:
+        line = box.narrowed(x, ZERO if e.low is ZERO else -INFINITY, INFINITY)
+        guesses = [
+            at(g, x, path) for g in line.proposed(_antiderivative, at(e.body, e.variable, x), x)
+        ]
+    for guess in guesses:
+        if calculus.is_smooth(guess, inner) and inner.same(
+            tree.Derivative(guess, t), f * _speed(e)
+        ):
+            return _limit(guess, t, -1, inner, calculus) - _limit(guess, t, 1, inner, calculus)
+    raise UnsupportedError("no smooth antiderivative was found")
+
+
+def _speed(e: tree.Integral) -> Node:
+    return ONE if tree.infinite(e.low) or tree.infinite(e.high) else e.high - e.low
+
+
+def _antiderivative(f: sp.Expr, x: sp.Symbol) -> list[sp.Expr]:
+    """Its logarithms may be of negative numbers, so each sign of their arguments is offered."""
+    guess = sp.integrate(f, x, conds="none")
+    logs = sorted(guess.atoms(sp.log), key=sp.default_sort_key)[:3]
+    turned = ({u: sp.log(-u.args[0]) for u in chosen} for chosen in sp.subsets(logs))
+    return [guess.xreplace(change) for change in turned]
+
+
+def _limit(f: Node, t: Node, side: int, box: Box, calculus: Calculus) -> Node:
+    """At the lower end if `side` is 1, and at the upper end if it is −1."""
+    end = box.where[t].low if side > 0 else box.where[t].high
+    if (value := calculus.at_end(f, t, end, box)) is not None:
+        return value
+    limit = enclosed_limit(f, t, end, side)
+    if limit is not None and limit.is_exact():
+        return tree.number(limit.fmpq())
+    if isinstance(f, tree.Add | tree.Mul):
+        return f.map(lambda part: _limit(part, t, side, box, calculus) if t in part.free else part)
+    raise UnsupportedError("a limit of the antiderivative is not known exactly")
