@@ -2,7 +2,6 @@
 
 A statement is first put to the witness at a few points, with each side of its kinks among them.
 Then it goes to the provers. If they do not prove it, the hunt goes on at many more points.
-What passes these goes to the slower provers of analysis.
 """
 
 from __future__ import annotations
@@ -37,8 +36,9 @@ if TYPE_CHECKING:
 
 Sizes = Mapping[Any, Sequence[int]]
 # By when each stage must end, as a share of the time.
-GLANCE, PROOF, HUNT, CERTIFICATE, ANALYSIS = 0.2, 0.55, 0.85, 0.9, 0.9
-ANALYSIS_SECONDS = 6
+GLANCE, PROOF, HUNT, CERTIFICATE = 0.2, 0.55, 0.85, 0.9
+# The most seconds for the provers of analysis, and for the hunt that follows their proof.
+ANALYSIS, SHORT_HUNT = 5, 1
 
 
 def each_size(sizes: Sizes) -> Iterator[dict[Node, int]]:
@@ -123,13 +123,11 @@ class Decider:
         if unproved:
             is_whole = unproved == instances
             search = glance if glance and is_whole else Inquiry(setting, unproved, plan)
+            if names := self._arguments(setting, unproved):
+                return self._after_analysis(names, search)
             self._search(search)
             if failure := self._failure(search):
                 return failure
-            if self.has_field and not (plan.is_light or plan.for_model or self.is_cut_short):
-                self._report(search)
-                with self._until(ANALYSIS, min(plan.proving, ANALYSIS_SECONDS)):
-                    self._argue(setting, unproved, search)
         return glance.objection() if glance else None
 
     def _prove(self, setting: Setting, unproved: list[Instance]) -> None:
@@ -144,16 +142,28 @@ class Decider:
                 self.argument.join(argument)
                 unproved.remove(instance)
 
-    def _argue(self, setting: Setting, unproved: list[Instance], search: Inquiry) -> None:
-        """These provers come after the hunt, so that a false proof takes a fault in both."""
-        names: list[str] = []
-        for relation, indices in unproved:
-            if indices or setting.sizes or not (found := arguments(setting, relation)):
-                return
-            names += found
+    def _arguments(self, setting: Setting, unproved: list[Instance]) -> list[str]:
+        """The names of those by which the provers of analysis show all that is left."""
+        plan, names = self.plan, list[str]()
+        if plan.is_light or plan.for_model or setting.sizes or not self.has_field:
+            return []
+        with self._until(PROOF, min(plan.proving, ANALYSIS)):
+            for relation, indices in unproved:
+                if indices or not (found := arguments(setting, relation)):
+                    return []
+                names += found
+            return names
+        return []
+
+    def _after_analysis(self, names: list[str], search: Inquiry) -> Outcome | None:
+        """Such a proof is put to a short hunt, so that a false one takes a fault in both."""
+        with self._until(HUNT, SHORT_HUNT):
+            search.search(lambda: None, scout=False)
+        if search.tally.witness:
+            return self._failure(search)
         self.argument.names += names
-        self.is_confirmed |= search.tally.points > 0
-        self.tallies.remove(search.tally)
+        self.is_confirmed = search.tally.points > 0 and search.is_independent
+        return search.objection()
 
     def _search(self, inquiry: Inquiry) -> None:
         self.tallies.append(inquiry.tally)

@@ -14,6 +14,7 @@ from beltrami.symbolic.functions.record import (
 from flint import acb
 
 REAL_CUTS, IMAGINARY_CUTS = (ABOVE_ONE, BELOW_MINUS_ONE), (Cut(1, 1j), Cut(1, -1j))
+UNIT, HALF_TURN = ("-1", "1"), ("-pi/2", "pi/2")
 
 
 def _standard(name: str, derivative: str, *smooth_where: str, **more: Any) -> Function:
@@ -46,17 +47,17 @@ def _reciprocal(name: str, other: str, definition: str = "") -> Function:
 
 
 RECORDS = (
-    _standard("exp", "exp(z)", latex=r"e^{#1}"),
+    _standard("exp", "exp(z)", latex=r"e^{#1}", limits=("0", "")),
     _standard("log", "1/z", "z", aliases=("ln",), cuts=(NEGATIVE,), undefined=lambda z: z == 0),
     _standard(
         "sqrt", "1/(2*sqrt(z))", "z", latex=r"\sqrt{#1}", cuts=(NEGATIVE,), definition="z^(1/2)"
     ),
-    _standard("sin", "cos(z)", definition="(exp(I*z) - exp(-I*z))/(2*I)"),
-    _standard("cos", "-sin(z)", definition="(exp(I*z) + exp(-I*z))/2"),
+    _standard("sin", "cos(z)", definition="(exp(I*z) - exp(-I*z))/(2*I)", bounds=UNIT),
+    _standard("cos", "-sin(z)", definition="(exp(I*z) + exp(-I*z))/2", bounds=UNIT),
     _standard("tan", "1/cos(z)^2", "cos(z)^2", definition="sin(z)/cos(z)"),
     _standard("sinh", "cosh(z)", definition="(exp(z) - exp(-z))/2"),
     _standard("cosh", "sinh(z)", definition="(exp(z) + exp(-z))/2"),
-    _standard("tanh", "sech(z)^2", definition="sinh(z)/cosh(z)"),
+    _standard("tanh", "sech(z)^2", definition="sinh(z)/cosh(z)", bounds=UNIT, limits=UNIT),
     _reciprocal("cot", "tan", definition="cos(z)/sin(z)"),
     _reciprocal("coth", "tanh", definition="cosh(z)/sinh(z)"),
     _reciprocal("sec", "cos"),
@@ -93,6 +94,8 @@ RECORDS = (
             exactly("-pi/2 - atan(1/z)", "-z", 0.49),
             exactly("I*(log(1 - I*z) - log(1 + I*z))/2"),
         ),
+        bounds=HALF_TURN,
+        limits=HALF_TURN,
     ),
     _standard(
         "asinh",

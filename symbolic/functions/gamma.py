@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 import numpy as np
+from beltrami.symbolic.functions import laws
 from beltrami.symbolic.functions.record import (
     NEGATIVE,
     Asymptotic,
@@ -125,6 +126,9 @@ RECORDS = (
             exactly("gamma(z + 1)/z", "1/z"),
         ),
         smooth_where=("z",),
+        complement=lambda z: "pi/(sin(pi*z)*gamma(1 - z))",
+        multiplication=laws.gamma_multiplication,
+        alternative=laws.gamma_below_a_half,
     ),
     Function(
         "factorial",
@@ -173,6 +177,9 @@ RECORDS = (
         special=_polygamma_special,
         asymptotics=(Asymptotic("z", 1 / 2, _polygamma_series),),
         smooth_where=("z",),
+        complement=laws.polygamma_complement,
+        multiplication=laws.polygamma_multiplication,
+        alternative=laws.polygamma_value,
     ),
     _polygamma_of_order("digamma", 0),
     _polygamma_of_order("trigamma", 1),

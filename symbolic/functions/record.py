@@ -119,6 +119,18 @@ class Function:
     # Values at particular last arguments.
     values: Mapping[str, str] = field(default_factory=dict)
     asymptotics: tuple[Asymptotic, ...] = ()
+    # Its finite limits at −∞ and ∞, and the ends of its range on the real line. These are taken
+    # unless it has limits.
+    limits: tuple[str, ...] = ()
+    bounds: tuple[str, ...] = ()
+
+    # Laws that hold wherever their sides are defined. From arguments that are rationals or None:
+    # f in terms of other functions, and f(z) by f(1 − z). From m and these: f(z) by f((z + k)/m).
+    alternative: Callable[..., str | None] = _nowhere
+    complement: Callable[..., str | None] = _nowhere
+    multiplication: Any = None
+    # f in terms of itself with its last argument but one lower by 1 and by 2.
+    lowering: str = ""
 
     @property
     def is_entire(self) -> bool:

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+from beltrami.symbolic.functions import laws
 from beltrami.symbolic.functions.record import (
     ABOVE_ONE,
     BELOW_MINUS_ONE,
@@ -208,6 +209,7 @@ def hypergeometric(p: int, q: int) -> Function:
         reach=dict.fromkeys([*a, *b], 1e4),
         cuts=(ABOVE_ONE,) if p > q else (),
         derivatives={"z": f"hyper({raised[0]}, {raised[1]}, z){ratio}"},
+        lowering=laws.HYPERGEOMETRIC.get((p, q), ""),
     )
 
 
@@ -250,6 +252,8 @@ RECORDS = (
         values={"0": "0"},
         asymptotics=(exactly("1 - erfc(z)", "z", 1 / 4), exactly("erfc(-z) - 1", "-z", 1 / 4)),
         smooth_where=(),
+        bounds=("-1", "1"),
+        limits=("-1", "1"),
     ),
     Function(
         "erfc",
@@ -261,6 +265,8 @@ RECORDS = (
         definition="1 - erf(z)",
         asymptotics=(Asymptotic("z", 1 / 4, _erfc_series), exactly("2 - erfc(-z)", "-z", 1 / 4)),
         smooth_where=(),
+        bounds=("0", "2"),
+        limits=("2", "0"),
     ),
     Function(
         "zeta",
@@ -278,6 +284,7 @@ RECORDS = (
         recurrence=("1", "-a^(-s)"),
         special=_zeta_special,
         asymptotics=(Asymptotic("s", 1 / 4, _zeta_series),),
+        alternative=laws.zeta_as_polygamma,
     ),
     Function(
         "polylog",
@@ -310,6 +317,7 @@ RECORDS = (
         cutless=lambda n, z: whole(n) is not None,
         derivatives={"z": "n*(z*legendre(n, z) - legendre(n - 1, z))/(z^2 - 1)"},
         special=_legendre_special,
+        lowering="((2*n - 1)*z*legendre(n - 1, z) - (n - 1)*legendre(n - 2, z))/n",
     ),
     _bessel(
         "j",
@@ -324,6 +332,7 @@ RECORDS = (
         ),
         _near_zero("-"),
         **_FIRST_KIND,
+        **laws.of_bessel("j"),
     ),
     _bessel(
         "i",
@@ -335,6 +344,7 @@ RECORDS = (
         ),
         _near_zero(""),
         **_FIRST_KIND,
+        **laws.of_bessel("i"),
     ),
     _bessel(
         "k",
@@ -342,6 +352,7 @@ RECORDS = (
         Asymptotic("z", 1 / 2, _waves(("sqrt(pi/(2*z))*exp(-z)", "z"))),
         Asymptotic("1/z", 0, _besselk_bound),
         undefined=lambda nu, z: z == 0,
+        **laws.of_bessel("k"),
     ),
     _bessel(
         "y",
@@ -357,6 +368,7 @@ RECORDS = (
         Asymptotic("1/z", 1, _bessely_near_zero),
         # At the orders −1/2, −3/2, ... it is a multiple of J, and tends to 0.
         undefined=lambda nu, z: z == 0 and (acb(nu).real >= 0 or 0 not in acb(nu).cos_pi()),
+        **laws.of_bessel("y"),
     ),
     _hankel_function(1, "+", 1j),
     _hankel_function(2, "-", -1j),

@@ -8,8 +8,10 @@ as those with tan(x/2) do, is of no use.
 from __future__ import annotations
 
 import sympy as sp
+from beltrami.proofs.provers.analysis import substitutions
 from beltrami.proofs.provers.analysis.boxes import Box, at
-from beltrami.proofs.provers.analysis.smooth import Calculus, enclosed_limit
+from beltrami.proofs.provers.analysis.limits import Approach
+from beltrami.proofs.provers.analysis.smooth import Calculus
 from beltrami.symbolic.language import tree
 from beltrami.symbolic.language.tree import INFINITY, ONE, ZERO, Node, Symbol
 
@@ -19,7 +21,7 @@ from beltrami.errors import UnsupportedError
 def integrated(e: Node, box: Box, calculus: Calculus) -> Node:
     """The formula with each integral carried out, but for those under a derivative or the like."""
     if isinstance(e, tree.Integral):
-        return _value(e, box, calculus)
+        return substitutions.value(e, box, calculus) or _value(e, box, calculus)
     if isinstance(e, tree.Relation | tree.Add | tree.Mul | tree.Pow | tree.Call):
         return e.map(lambda part: integrated(part, box, calculus))
     return e
@@ -59,7 +61,9 @@ def _value(e: tree.Integral, box: Box, calculus: Calculus) -> Node:
         if calculus.is_smooth(guess, inner) and inner.same(
             tree.Derivative(guess, t), f * _speed(e)
         ):
-            return _limit(guess, t, -1, inner, calculus) - _limit(guess, t, 1, inner, calculus)
+            first, last = (Approach(calculus, inner, t, side).limit(guess) for side in (1, -1))
+            if first and last:
+                return last - first
     raise UnsupportedError("no smooth antiderivative was found")
 
 
@@ -73,16 +77,3 @@ def _antiderivative(f: sp.Expr, x: sp.Symbol) -> list[sp.Expr]:
     logs = sorted(guess.atoms(sp.log), key=sp.default_sort_key)[:3]
     turned = ({u: sp.log(-u.args[0]) for u in chosen} for chosen in sp.subsets(logs))
     return [guess.xreplace(change) for change in turned]
-
-
-def _limit(f: Node, t: Node, side: int, box: Box, calculus: Calculus) -> Node:
-    """At the lower end if `side` is 1, and at the upper end if it is −1."""
-    end = box.where[t].low if side > 0 else box.where[t].high
-    if (value := calculus.at_end(f, t, end, box)) is not None:
-        return value
-    limit = enclosed_limit(f, t, end, side)
-    if limit is not None and limit.is_exact():
-        return tree.number(limit.fmpq())
-    if isinstance(f, tree.Add | tree.Mul):
-        return f.map(lambda part: _limit(part, t, side, box, calculus) if t in part.free else part)
-    raise UnsupportedError("a limit of the antiderivative is not known exactly")

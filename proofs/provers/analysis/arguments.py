@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from beltrami.proofs.provers.analysis import constancy, enclosures, induction
+from beltrami.proofs.provers.analysis import constancy, enclosures, induction, laws, series
 from beltrami.proofs.provers.analysis.antiderivatives import integrated
 from beltrami.proofs.provers.analysis.boxes import Box, faces
 from beltrami.proofs.provers.analysis.inequalities import Prover
+from beltrami.proofs.provers.analysis.kinks import smooth_cases
 from beltrami.proofs.provers.matching import written_out
 from beltrami.symbolic.exact.setting import Setting
 from beltrami.symbolic.language import tree
@@ -28,6 +29,8 @@ def arguments(setting: Setting, relation: Relation) -> list[str]:
             return ["enclosure"]
         if plain.sign == "==" and induction.proves(setting, plain, prover.calculus.is_smooth):
             return ["induction"]
+        if plain.sign == "==" and (names := _by_laws(setting, plain)):
+            return names
         found = []
         for values, box in faces(plain, setting.where):
             if not (names := _on_a_box(tree.substituted(plain, values), box, prover)):
@@ -37,16 +40,36 @@ def arguments(setting: Setting, relation: Relation) -> list[str]:
     return []
 
 
-def _on_a_box(relation: tree.Node, box: Box, prover: Prover) -> list[str]:
-    calculus = prover.calculus
-    closed = integrated(relation, box, calculus)
+def _by_laws(setting: Setting, relation: Relation) -> list[str]:
+    closed = series.summed(relation, setting.where)
     assert isinstance(closed, Relation)
-    names = [] if closed is relation else ["a checked antiderivative"]
-    if closed.sign == "!=" or not all(calculus.is_smooth(side, box) for side in closed.parts):
-        return []
-    if closed.sign != "==":
-        return [*names, way] if (way := prover.argument(closed, box)) else []
-    if box.same(*closed.parts):
-        return names or ["an exact identity"]
-    is_zero = constancy.vanishes(closed.left - closed.right, box, calculus)
-    return [*names, "a vanishing derivative"] if is_zero else []
+    strict = [assumption for assumption in setting.assume if assumption.is_strict]
+    with suppress(UnsupportedError, ArithmeticError):
+        if laws.proves(Setting(setting.where, strict), closed):
+            return ["functional equations" if closed is relation else "partial fractions"]
+    return []
+
+
+def _on_a_box(relation: tree.Node, box: Box, prover: Prover) -> list[str]:
+    closed = integrated(relation, box, prover.calculus)
+    names = [] if closed is relation else ["a checked antiderivative or substitution"]
+    for case, piece in smooth_cases(closed, box, prover):
+        assert isinstance(case, Relation)
+        if (way := _for_smooth_sides(case, piece, prover)) is None:
+            return []
+        names += [way] if way else []
+    return names or ["the branches of its kinks"]
+
+
+def _for_smooth_sides(relation: Relation, box: Box, prover: Prover) -> str | None:
+    """No name is given to what the field does alone."""
+    calculus = prover.calculus
+    if relation.sign == "!=" or not all(calculus.is_smooth(side, box) for side in relation.parts):
+        return None
+    if relation.sign != "==":
+        return prover.argument(relation, box)
+    if box.same(*relation.parts):
+        return ""
+    if constancy.vanishes(relation.left - relation.right, box, calculus):
+        return "a vanishing derivative"
+    return "functional equations" if _by_laws(Setting(box.where), relation) else None

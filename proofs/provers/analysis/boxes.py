@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -25,7 +25,7 @@ from sympy import Expr
 from beltrami.errors import UnsupportedError
 from beltrami.runtime.timer import at_most
 
-MOST_VARIABLES, PROPOSAL_SECONDS = 4, 1.0
+MOST_VARIABLES, PROPOSAL_SECONDS = 4, 2.0
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,9 @@ class Box:
     def around(self, f: Node) -> Box:
         """Without the variables that f does not have."""
         return Box(tuple((x, span) for x, span in self.sides if x in f.free))
+
+    def without(self, x: Node) -> Box:
+        return Box(tuple(side for side in self.sides if side[0] is not x))
 
     def certifies(self, relation: Relation) -> bool:
         """Whether the field shows it, off a thin set."""
@@ -74,11 +77,15 @@ class Box:
             for k, (x, span) in enumerate(self.sides)
         }
         originals = {y: x for x, y in twins.items()}
-        # SymPy signals that it cannot do something by exceptions of every class.
-        with at_most(PROPOSAL_SECONDS), suppress(Exception):
-            given = (to_sympy(tree.substituted(f, twins)).doit() for f in formulas)
-            return [tree.substituted(from_sympy(e), originals) for e in change(*given)]
-        return []
+        found = proposed(change, *(tree.substituted(f, twins) for f in formulas))
+        return [tree.substituted(f, originals) for f in found]
+
+
+def proposed(change: Callable[..., list[Expr]], *formulas: Node) -> list[Node]:
+    # SymPy signals that it cannot do something by exceptions of every class.
+    with at_most(PROPOSAL_SECONDS), suppress(Exception):
+        return [from_sympy(e) for e in change(*(to_sympy(f).doit() for f in formulas))]
+    return []
 
 
 def _is_positive(span: Reals) -> bool:
@@ -115,3 +122,10 @@ def _interval(x: Node, where: Where) -> Reals:
 
 def at(f: Node, x: Node, place: Node) -> Node:
     return tree.substituted(f, {x: place})
+
+
+def replaced(e: Node, images: Mapping[Node, Node]) -> Node:
+    """With other formulas for some of its parts, outside of what binds a variable."""
+    if e in images or isinstance(e, tree.Lambda):
+        return images.get(e, e)
+    return e.map(lambda part: replaced(part, images))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from beltrami.proofs.provers.analysis.boxes import Box, at
+from beltrami.proofs.provers.analysis.limits import Approach
 from beltrami.proofs.provers.analysis.smooth import Calculus
 from beltrami.symbolic.language import tree
 from beltrami.symbolic.language.tree import ZERO, Node, number
@@ -17,6 +18,6 @@ def vanishes(f: Node, box: Box, calculus: Calculus) -> bool:
     for x, span in box.around(f).sides:
         if box.same(tree.Derivative(f, x), ZERO):
             inside = [at(f, x, place) for place in PLACES if span.contains(place)]
-            ends = [calculus.at_end(f, x, end, box) for end in (span.low, span.high)]
+            ends = [Approach(calculus, box, x, side).limit(f) for side in (1, -1)]
             return any(vanishes(g, box, calculus) for g in (*inside, *ends) if g is not None)
     return False

@@ -3,6 +3,7 @@
 It is so by a certificate of the field, by its factors or terms, or by the provers for polynomials
 and enclosures. Failing these, one variable moves while the others stay:
 
+- a bounded function in f is replaced by a new variable;
 - f rises from an end of the range, at which its limit is not negative;
 - f is concave between two such ends;
 - f is convex, and is not negative where its slope is 0;
@@ -22,9 +23,12 @@ from math import prod
 
 import sympy as sp
 from beltrami.proofs.provers.analysis import enclosures, polynomials
-from beltrami.proofs.provers.analysis.boxes import Box, at
-from beltrami.proofs.provers.analysis.smooth import Calculus, enclosed_limit, whole_exponent
+from beltrami.proofs.provers.analysis.boxes import Box, at, replaced
+from beltrami.proofs.provers.analysis.limits import Approach
+from beltrami.proofs.provers.analysis.smooth import Calculus, whole_exponent
+from beltrami.symbolic.functions import record
 from beltrami.symbolic.language import tree
+from beltrami.symbolic.language.parser import instance
 from beltrami.symbolic.language.tree import ONE, ZERO, Node, Relation, call
 from sympy import Expr
 
@@ -49,6 +53,7 @@ class Prover:
         self.calculus = Calculus(lambda f, box: self.shows(Goal(f, box, True, 1)))
         self._slope = cache(self.calculus.slope)
         self._turning_points = cache(_turning_points)
+        self._limit = cache(_lower_limit)
         self._directions = cache(Box.directions)
         self._known: dict[Goal, bool] = {}
         self._plain: dict[Goal, bool] = {}
@@ -123,7 +128,10 @@ class Prover:
         return int(self._sign(goal.of(f.base)) ** (2 - n % 2))
 
     def _by_calculus(self, goal: Goal) -> Iterator[bool]:
-        for x in goal.box.where:
+        yield self._by_a_bound(goal)
+        exponents = [e.exponent.free for e in tree.nodes(goal.f) if isinstance(e, tree.Pow)]
+        # Slopes by an exponent bring logarithms, so they come last.
+        for x in sorted(goal.box.where, key=lambda x: sum(x in free for free in exponents)):
             if (slope := self._slope(goal.f, x, goal.box)) is not None:
                 yield self._rises_from_an_end(goal, x, slope)
                 yield self._is_concave(goal, x, slope)
@@ -132,14 +140,26 @@ class Prover:
             yield self._falls_by_steps(goal, x)
         yield self._by_logarithms(goal)
 
+    def _by_a_bound(self, goal: Goal) -> bool:
+        """With a new variable for a bounded function, which also takes the ends of its range."""
+        for e in tree.nodes(goal.f):
+            if isinstance(e, tree.Call) and e.free and (function := record(e.name)).bounds:
+                u = tree.fresh(tree.Symbol("u", "real", (), 0), goal.box.where)
+                low, high = (instance(e, text) for text in function.bounds)
+                box = goal.box.narrowed(u, low, high)
+                wide = replace(goal, f=replaced(goal.f, {e: u}), box=box)
+                ends = [] if function.limits else [at(wide.f, u, end) for end in (low, high)]
+                cases = [wide, *map(wide.of, ends)]
+                if self._directions(wide.box, wide.f) == {1} and all(
+                    self.calculus.is_smooth(case.f, case.box) and self.shows(case) for case in cases
+                ):
+                    return True
+        return False
+
     def _holds_at_end(self, goal: Goal, x: Node, side: int) -> bool:
         """For its limit at the lower end if `side` is 1, and at the upper end if it is −1."""
-        span = goal.box.where[x]
-        end = span.low if side > 0 else span.high
-        if (value := self.calculus.at_end(goal.f, x, end, goal.box)) is not None:
-            return self.shows(goal.of(value))
-        limit = enclosed_limit(goal.f, x, end, side)
-        return limit is not None and bool(limit > 0 if goal.strict else limit >= 0)
+        value = self._limit(Approach(self.calculus, goal.box, x, side), goal.f)
+        return value is not None and self.shows(goal.of(value))
 
     def _rises_from_an_end(self, goal: Goal, x: Node, slope: Node) -> bool:
         weak = goal.of(goal.f, strict=False)
@@ -185,7 +205,7 @@ class Prover:
         if not tree.infinite(goal.box.where[x].high):
             return False
         drop = goal.f - at(goal.f, x, x + ONE)
-        simpler = self.calculus.checked(sp.expand_func, drop, goal.box)
+        simpler = self.calculus.checked(_recurred, drop, goal.box)
         if simpler is None or _functions(goal.f) <= _functions(simpler):
             return False
         return self._holds_at_end(goal.of(goal.f, strict=False), x, -1) and self.shows(
@@ -202,6 +222,13 @@ class Prover:
         return False
 
 
+def _lower_limit(approach: Approach, f: Node) -> Node | None:
+    """The limit, or a positive number that it exceeds."""
+    if (ball := approach.enclosure(f)) is not None and ball > 0:
+        return tree.number(ball.lower().fmpq())
+    return approach.limit(f)
+
+
 def _functions(f: Node) -> set[str]:
     return {e.name for e in tree.nodes(f) if isinstance(e, tree.Call)}
 
@@ -212,6 +239,10 @@ def _has_growth(f: Node) -> bool:
     return has_power or not _functions(f).isdisjoint(("exp", "gamma"))
 
 
+def _recurred(e: Expr) -> Expr:
+    return sp.expand(sp.expand_func(e), log=False, power_exp=False)
+
+
 def _factored(e: Expr) -> Expr:
     return sp.factor(sp.together(e))
 
@@ -219,4 +250,4 @@ def _factored(e: Expr) -> Expr:
 def _turning_points(slope: Node, x: Node, box: Box) -> list[Node]:
     plain = [ZERO, ONE, *(y for y in box.where if y is not x)]
     found = [point for point in plain if box.same(at(slope, x, point), ZERO)]
-    return found or box.proposed(lambda e, y: sp.solve(e, y, check=False)[:4], slope, x)
+    return found or box.proposed(lambda e, y: sp.solve(sp.powsimp(e), y, check=False)[:4], slope, x)

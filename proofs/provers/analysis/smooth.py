@@ -1,4 +1,4 @@
-"""Where a formula is real and analytic at every point, and its slopes and limits there.
+"""Where a formula is real and analytic at every point, and its slopes there.
 
 A formula is smooth if its parts are, no divisor is ever 0, the base of each power that is not whole
 is positive, and each function keeps to the range that its record gives. No thin set is excepted.
@@ -10,16 +10,14 @@ from collections.abc import Callable
 from contextlib import suppress
 
 import sympy as sp
-from beltrami.proofs.provers.analysis.boxes import Box, at
+from beltrami.proofs.provers.analysis.boxes import Box
 from beltrami.symbolic.functions import record
 from beltrami.symbolic.functions.record import whole
 from beltrami.symbolic.language import tree
 from beltrami.symbolic.language.parser import instance
 from beltrami.symbolic.language.tree import Node
-from beltrami.symbolic.points.balls import Balls, rational
-from beltrami.symbolic.points.unfold import Unfolder
+from beltrami.symbolic.points.balls import rational
 from beltrami.symbolic.points.values import NoValueError
-from flint import acb, arb
 from sympy import Expr
 
 REAL_CONSTANTS = ("pi", "E", "EulerGamma", "Catalan")
@@ -46,7 +44,7 @@ class Calculus:
             case tree.Constant(name):
                 return name in REAL_CONSTANTS
             case tree.Pow(base, _) if (n := whole_exponent(f)) is not None:
-                return n >= 0 or self._is_positive(base, box) or self._is_positive(-base, box)
+                return n >= 0 or self.sign(base, box) != 0
             case tree.Pow(base, _):
                 return self._is_positive(base, box)
             case tree.Call(name, _) if (needs := record(name).smooth_where) is not None:
@@ -64,20 +62,6 @@ class Calculus:
         wanted = tree.Derivative(f, x)
         return next((g for g in proposals if self.is_smooth(g, box) and box.same(wanted, g)), None)
 
-    def at_end(self, f: Node, x: Node, end: Node, box: Box) -> Node | None:
-        """The limit of a smooth f at an end of its range, if it is smooth there too."""
-        if tree.infinite(end):
-            return None
-        return value if self.is_smooth(value := at(f, x, end), box) else None
-
-
-def enclosed_limit(f: Node, x: Node, end: Node, side: int) -> arb | None:
-    """For a real function of x alone, by an expansion with a bounded remainder."""
-    if f.free != {x}:
-        return None
-    assert isinstance(x, tree.Symbol)
-    with suppress(NoValueError):
-        balls = Balls()
-        value = acb(balls(Unfolder()(tree.Limit(tree.Lambda((x,), f), end, side))))
-        return None if balls.notes.estimates else value.real
-    return None
+    def sign(self, f: Node, box: Box) -> int:
+        """±1 if a smooth formula is shown to keep that sign, and otherwise 0."""
+        return 1 if self._is_positive(f, box) else -1 if self._is_positive(-f, box) else 0

@@ -1,0 +1,106 @@
+"""Identities that follow from the functional equations in the table.
+
+What the field leaves of an identity is rewritten, and given to it again:
+
+- functions such as Γ, whose arguments move at different rates or in opposite directions, are
+  brought to one rate by their multiplication and reflection formulas;
+- a family such as Bessel's is brought down to its two lowest orders by its recurrence.
+
+Each law holds wherever its sides are defined, so the choice of laws needs no check. That set must
+leave no value of an integer out, so no new pole or divisor may depend on an integer.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+import sympy as sp
+from beltrami.proofs.provers import exact
+from beltrami.proofs.provers.analysis.boxes import replaced
+from beltrami.proofs.provers.analysis.lattices import at_rationals
+from beltrami.symbolic.exact.setting import Setting
+from beltrami.symbolic.functions import record
+from beltrami.symbolic.language import tree
+from beltrami.symbolic.language.door import to_sympy
+from beltrami.symbolic.language.parser import instance
+from beltrami.symbolic.language.tree import ZERO, Call, Node, Relation
+from beltrami.symbolic.points.balls import rational
+from sympy import Expr
+
+MOST_ROUNDS, MOST_FACTORS = 12, 12
+
+
+def proves(setting: Setting, relation: Relation) -> bool:
+    field = setting.field
+    rest = setting.value(relation.left) - setting.value(relation.right)
+    given = setting.conditions()
+    for _ in range(MOST_ROUNDS):
+        formula = field.formula(rest.collected())
+        if (change := next(_changes(formula), None)) is None:
+            break
+        rest = setting.value(replaced(formula, change))
+    new = [u for u in setting.conditions() if u not in given]
+    if field.kinked_bases or any(x.is_integer for u in new for x in u.free_symbols):
+        return False
+    return exact.holds(setting, Relation("==", field.formula(rest.collected()), ZERO), {})
+
+
+def _changes(formula: Node) -> Iterator[dict[Node, Node]]:
+    calls = sorted({e for e in tree.nodes(formula) if isinstance(e, Call)}, key=repr)
+    ways = (_in_other_terms, _to_one_rate, _to_lower_orders, at_rationals)
+    return filter(None, (way(calls) for way in ways))
+
+
+def _in_other_terms(calls: Sequence[Call]) -> dict[Node, Node]:
+    texts = {e: record(e.name).alternative(*map(_number, e.arguments)) for e in calls}
+    return {e: instance(e, text) for e, text in texts.items() if text}
+
+
+def _number(e: Node) -> object:
+    return None if e.free else rational(e)
+
+
+@cache
+def _moving_part(e: Node) -> Expr:
+    return sp.expand(to_sympy(e)).as_independent(sp.Symbol, as_Add=True)[1]
+
+
+def _has_integer(e: Node) -> bool:
+    return any(getattr(x, "kind", "integer") == "integer" for x in e.free)
+
+
+def _to_one_rate(calls: Sequence[Call]) -> dict[Node, Node]:
+    moving = [e for e in calls if record(e.name).multiplication and e.arguments[-1].free]
+    moving = [e for e in moving if not _has_integer(e)]
+    found: dict[Node, Node] = {}
+    for e in moving:
+        own = _moving_part(e.arguments[-1])
+        ratios = [sp.cancel(_moving_part(other.arguments[-1]) / own) for other in moving]
+        ratios = [r for r in ratios if r.is_Rational]
+        function, numbers = record(e.name), list(map(_number, e.arguments))
+        m = math.lcm(*(int(r.q) for r in ratios))
+        if own.could_extract_minus_sign() and any(r < 0 for r in ratios):
+            text = function.complement(*numbers)
+        else:
+            text = function.multiplication(m, *numbers) if 1 < m <= MOST_FACTORS else None
+        if text:
+            found[e] = instance(e, text)
+    return found
+
+
+def _to_lower_orders(calls: Sequence[Call]) -> dict[Node, Node]:
+    family = [e for e in calls if record(e.name).lowering]
+    found: dict[Node, Node] = {}
+    for e in family:
+        function = record(e.name)
+        order = to_sympy(e.arguments[-2])
+        others = [to_sympy(other.arguments[-2]) for other in family if other.name == e.name]
+        gaps = [sp.expand(order - other) for other in (*others, -sp.S.Half)]
+        # The lower parameters of a hypergeometric function must keep clear of its poles.
+        lower = [instance(e, text) for text in function.provided]
+        is_clear = all(not _has_integer(b) and (b.free or (_number(b) or 0) > 2) for b in lower)  # type: ignore[operator]
+        if is_clear and any(gap.is_Integer and gap >= 2 for gap in gaps):
+            found[e] = instance(e, function.lowering)
+    return found

@@ -1,0 +1,94 @@
+"""Exact limits of smooth functions at the ends of a range.
+
+A function that is smooth at the end has its value there, and ∞ is brought to 0 by x ↦ 1/x. Sums,
+products and functions of limits follow. A function of x alone may also have an expansion with a
+bounded remainder whose constant term is exactly rational.
+"""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+import sympy as sp
+from beltrami.proofs.provers.analysis.boxes import Box, at
+from beltrami.proofs.provers.analysis.smooth import Calculus
+from beltrami.symbolic.functions import record
+from beltrami.symbolic.language import tree
+from beltrami.symbolic.language.parser import instance
+from beltrami.symbolic.language.tree import INFINITY, ZERO, Node, number
+from beltrami.symbolic.points.balls import Balls
+from beltrami.symbolic.points.unfold import Unfolder
+from beltrami.symbolic.points.values import NoValueError
+from flint import acb, arb
+
+
+@dataclass(frozen=True)
+class Approach:
+    """Of x to the lower end of its range if `side` is 1, and to the upper end if it is −1."""
+
+    calculus: Calculus
+    box: Box
+    x: Node
+    side: int
+
+    @property
+    def end(self) -> Node:
+        span = self.box.where[self.x]
+        return span.low if self.side > 0 else span.high  # type: ignore[no-any-return]
+
+    def limit(self, f: Node) -> Node | None:
+        """None unless it is finite and known."""
+        if self.x not in f.free:
+            return f
+        found = self._by_continuity(f) or self._by_parts(f)
+        if found is None and (ball := self.enclosure(f)) is not None and ball.is_exact():
+            return number(ball.fmpq())
+        return found or self._after_cancelling(f)
+
+    def enclosure(self, f: Node) -> arb | None:
+        if f.free != {self.x} or not isinstance(self.x, tree.Symbol):
+            return None
+        with suppress(NoValueError):
+            balls, function = Balls(), tree.Lambda((self.x,), f)
+            value = acb(balls(Unfolder()(tree.Limit(function, self.end, self.side))))
+            return None if balls.notes.estimates else value.real
+        return None
+
+    def _smooth(self, f: Node) -> Node | None:
+        return f if self.calculus.is_smooth(f, self.box) else None
+
+    def _by_continuity(self, f: Node) -> Node | None:
+        return None if tree.infinite(self.end) else self._smooth(at(f, self.x, self.end))
+
+    def _by_parts(self, f: Node) -> Node | None:
+        if isinstance(f, tree.Call) and (known := record(f.name).limits):
+            way = self._infinite(f.arguments[-1])
+            if way and (text := known[way > 0]):
+                return instance(f, text)
+        limits = {part: self.limit(part) for part in f.parts}
+        if not limits or None in limits.values():
+            return None
+        return self._smooth(f.map(lambda part: limits[part] or part))
+
+    def _after_cancelling(self, f: Node) -> Node | None:
+        """In the variable of the distance from the end, or of 1/x far out."""
+        way, near = tree.infinite(self.end), self.box.narrowed(self.x, ZERO, INFINITY)
+        place = number(way) / self.x if way else self.end + self.x * self.side
+        g = self.calculus.checked(_cancelled, at(f, self.x, place), near)
+        return g and Approach(self.calculus, near, self.x, 1)._by_continuity(g)
+
+    def _infinite(self, u: Node) -> int:
+        """±1 if u is shown to go to ±∞, as a multiple of a power of x or of 1/(x − end)."""
+        far = self.x * -self.side if tree.infinite(self.end) else self.x - self.end
+        for n in (1, 2):
+            scale = far**n if tree.infinite(self.end) else (far * self.side) ** -n
+            if (ratio := self._after_cancelling(u / scale)) and (
+                sign := self.calculus.sign(ratio, self.box)
+            ):
+                return sign
+        return 0
+
+
+def _cancelled(e: sp.Expr) -> sp.Expr:
+    return sp.factor(sp.together(e, deep=True), deep=True)

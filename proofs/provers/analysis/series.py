@@ -1,0 +1,92 @@
+"""Series of rational terms, also with alternating signs, by partial fractions.
+
+Over k ≥ 0, the sum of (k + a)^−s is ζ(s, a) for whole s ≥ 2. Simple poles c/(k + a) give −c·ψ(a),
+if their coefficients add up to 0, without which the series diverges. An alternating series whose
+terms go to 0 is summed in pairs. SymPy proposes the fractions, and the field checks them.
+"""
+
+from __future__ import annotations
+
+import sympy as sp
+from beltrami.proofs.provers import exact
+from beltrami.proofs.provers.analysis.boxes import at, proposed
+from beltrami.symbolic.exact.setting import Setting
+from beltrami.symbolic.language import tree
+from beltrami.symbolic.language.tree import MINUS_ONE, ZERO, Node, Relation, Symbol, call, number
+from beltrami.symbolic.points.domains import Integers, Where
+from sympy import Expr
+
+from beltrami.errors import UnsupportedError
+
+K = Symbol("k", "integer", (), -7)
+Fraction = tuple[Node, Node, int]
+
+
+def summed(e: Node, where: Where) -> Node:
+    """The formula with each such series in closed form, unless it is under a derivative or so."""
+    if isinstance(e, tree.Sum) and e.high is tree.INFINITY and isinstance(e.low, tree.Number):
+        if e.low.denominator == 1 and all(getattr(x, "kind", "") != "integer" for x in e.free):
+            term = at(e.body, e.variable, K + e.low)
+            return _total(term, {**where, K: Integers(0, tree.INFINITY)}) or e
+    elif isinstance(e, Relation | tree.Add | tree.Mul | tree.Pow | tree.Call):
+        return e.map(lambda part: summed(part, where))
+    return e
+
+
+def _total(term: Node, where: Where) -> Node | None:
+    if (fractions := _fractions(term, where)) is None:
+        signed = _fractions(term * MINUS_ONE**K, where)
+        if signed is None:
+            return None
+        # With k = 2j and k = 2j + 1, the fraction c/(k + a)ˢ is c·2⁻ˢ/(j + a/2)ˢ, and the next.
+        fractions = [
+            (c * number((-1) ** odd, 2**s), (a + odd) / 2, s)
+            for c, a, s in signed
+            for odd in (0, 1)
+        ]
+    if not _are_equal(tree.Add((ZERO, *(c for c, _, s in fractions if s == 1))), ZERO, where):
+        return None
+    return tree.Add(
+        tuple(
+            -c * call("digamma", a) if s == 1 else c * call("zeta", number(s), a)
+            for c, a, s in fractions
+        )
+    )
+
+
+def _fractions(term: Node, where: Where) -> list[Fraction] | None:
+    """(c, a, s) for each c/(k + a)ˢ."""
+    parts = proposed(_partial_fractions, term, K)
+    found = []
+    for c, a, s in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+        is_whole = isinstance(s, tree.Number) and s.denominator == 1 and s.numerator > 0
+        if not is_whole or K in (c.free | a.free):
+            return None
+        found.append((c, a, int(s.numerator)))  # type: ignore[attr-defined]
+    total = tree.Add((ZERO, *(c * (K + a) ** -s for c, a, s in found)))
+    return found if found and _are_equal(term, total, where, poles=found) else None
+
+
+def _are_equal(f: Node, g: Node, where: Where, poles: list[Fraction] | None = None) -> bool:
+    """A factor that cancels may leave one term undefined, so each divisor must be a pole."""
+    setting = Setting(where)
+    try:
+        for _, a, _ in poles or ():
+            setting.value((K + a) ** -1)
+        known = setting.conditions()
+        is_equal = exact.holds(setting, Relation("==", f, g), {})
+    except (UnsupportedError, ArithmeticError):
+        return False
+    new = [u for u in setting.conditions() if u not in known]
+    return is_equal and not any(x.is_integer for u in new for x in u.free_symbols)
+
+
+def _partial_fractions(term: Expr, k: sp.Symbol) -> list[Expr]:
+    found = []
+    plain = sp.powsimp(sp.expand_power_exp(term)).xreplace({(-1) ** (2 * k): 1})
+    for fraction in sp.Add.make_args(sp.apart(plain, k)):
+        coefficient, power = sp.factor(fraction).as_independent(k, as_Add=False)
+        base, exponent = power.as_base_exp()
+        slope, constant = base.as_poly(k).all_coeffs()
+        found += [coefficient * slope**exponent, constant / slope, -exponent]
+    return found

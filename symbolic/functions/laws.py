@@ -1,0 +1,71 @@
+"""Functional equations for the records of the gamma, Bessel and hypergeometric functions."""
+
+from typing import Any
+
+from beltrami.symbolic.functions.record import natural, polynomial
+from flint import fmpq, fmpq_poly
+
+HALF, MOST_ORDER = fmpq(1, 2), 20
+
+# Their differential equations, with each derivative written as a function of the same kind.
+HYPERGEOMETRIC = {
+    (0, 1): "(b0 - 1)*(b0 - 2)*(hyper([], [b0 - 2], z) - hyper([], [b0 - 1], z))/z",
+    (1, 1): "(b0 - 1)*((b0 - 2)*hyper([a0 - 2], [b0 - 2], z)"
+    " - (b0 - 2 - z)*hyper([a0 - 1], [b0 - 1], z))/(z*(a0 - 1))",
+    (2, 1): "(b0 - 1)*((b0 - 2)*hyper([a0 - 2, a1 - 2], [b0 - 2], z)"
+    " - (b0 - 2 - (a0 + a1 - 3)*z)*hyper([a0 - 1, a1 - 1], [b0 - 1], z))"
+    "/(z*(1 - z)*(a0 - 1)*(a1 - 1))",
+}
+
+
+def gamma_multiplication(m: int, _: Any) -> str:
+    factors = "".join(f"*gamma((z + {k})/{m})" for k in range(m))
+    return f"(2*pi)^((1 - {m})/2)*{m}^(z - 1/2){factors}"
+
+
+def gamma_below_a_half(z: fmpq | None) -> str | None:
+    return "pi/(sin(pi*z)*gamma(1 - z))" if z is not None and HALF < z < 1 else None
+
+
+def polygamma_multiplication(m: int, order: fmpq | None, _: Any) -> str | None:
+    if (n := natural(order, MOST_ORDER)) is None:
+        return None
+    terms = " + ".join(f"polygamma(n, (z + {k})/{m})" for k in range(m))
+    return f"({terms})/{m ** (n + 1)}" + ("" if n else f" + log({m})")
+
+
+def polygamma_complement(order: fmpq | None, _: Any) -> str | None:
+    """The derivatives of c = cot x are polynomials in it, since c′ = −1 − c²."""
+    if (n := natural(order, MOST_ORDER)) is None:
+        return None
+    slope = fmpq_poly([0, 1])
+    for _ in range(n):
+        slope = slope.derivative() * fmpq_poly([-1, 0, -1])
+    return f"{(-1) ** n}*polygamma(n, 1 - z) - pi^{n + 1}*({polynomial(slope, 'cot(pi*z)')})"
+
+
+def polygamma_value(order: fmpq | None, z: fmpq | None) -> str | None:
+    """Catalan's constant is (ψ′(1/4) − ψ′(3/4))/16, and the sum of these two is 2π²."""
+    return "pi^2 + 8*Catalan" if (order, z) == (1, fmpq(1, 4)) else None
+
+
+def zeta_as_polygamma(s: fmpq | None, a: fmpq | None) -> str | None:
+    if (n := natural(s, MOST_ORDER)) is not None and n >= 2 and a != 1:
+        return f"{(-1) ** n}*polygamma({n - 1}, a)/factorial({n - 1})"
+    return "(2^s - 1)*zeta(s)" if a == HALF else None
+
+
+def of_bessel(letter: str) -> dict[str, Any]:
+    """The recurrence in the order, and the values for the orders 1/2 and −1/2."""
+    near, far, *halves = {
+        "j": ("", "-", "sin(z)", "cos(z)"),
+        "y": ("", "-", "-cos(z)", "sin(z)"),
+        "i": ("-", "+", "sinh(z)", "cosh(z)"),
+        "k": ("", "+", "pi*exp(-z)/2", "pi*exp(-z)/2"),
+    }[letter]
+    values = dict(zip((HALF, -HALF), (f"sqrt(2/pi)*({f})/sqrt(z)" for f in halves), strict=True))
+    f = f"bessel{letter}"
+    return {
+        "lowering": f"{near}2*(nu - 1)*{f}(nu - 1, z)/z {far} {f}(nu - 2, z)",
+        "alternative": lambda nu, z: values.get(nu),
+    }
