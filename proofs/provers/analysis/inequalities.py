@@ -3,7 +3,7 @@
 It is so by a certificate of the field, by its factors or terms, or by the provers for polynomials
 and enclosures. Failing these, one variable moves while the others stay:
 
-- a bounded function in f is replaced by a new variable;
+- a bounded function in f is replaced by a new variable, or a variable by a power of itself;
 - f rises from an end of the range, at which its limit is not negative;
 - f is concave between two such ends;
 - f is convex, and is not negative where its slope is 0;
@@ -30,6 +30,7 @@ from beltrami.symbolic.functions import record
 from beltrami.symbolic.language import tree
 from beltrami.symbolic.language.parser import instance
 from beltrami.symbolic.language.tree import ONE, ZERO, Node, Relation, call
+from beltrami.symbolic.points.domains import Reals
 from sympy import Expr
 
 MOST_STEPS = 6
@@ -129,6 +130,7 @@ class Prover:
 
     def _by_calculus(self, goal: Goal) -> Iterator[bool]:
         yield self._by_a_bound(goal)
+        yield self._without_roots(goal)
         exponents = [e.exponent.free for e in tree.nodes(goal.f) if isinstance(e, tree.Pow)]
         # Slopes by an exponent bring logarithms, so they come last.
         for x in sorted(goal.box.where, key=lambda x: sum(x in free for free in exponents)):
@@ -154,6 +156,16 @@ class Prover:
                     self.calculus.is_smooth(case.f, case.box) and self.shows(case) for case in cases
                 ):
                     return True
+        return False
+
+    def _without_roots(self, goal: Goal) -> bool:
+        """For d ≠ 0, xᵈ runs over the positive numbers as x does. It clears d from an exponent."""
+        for e in tree.nodes(goal.f):
+            if isinstance(e, tree.Pow) and goal.box.where.get(e.base) == Reals(0):
+                for d in goal.box.proposed(lambda u: [sp.denom(sp.together(u))], e.exponent):
+                    is_fit = d.free and e.base not in d.free
+                    if is_fit and self.calculus.is_smooth(ONE / d, goal.box):
+                        return self.shows(goal.of(at(goal.f, e.base, e.base**d)))
         return False
 
     def _holds_at_end(self, goal: Goal, x: Node, side: int) -> bool:

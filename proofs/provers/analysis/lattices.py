@@ -12,6 +12,7 @@ from collections.abc import Sequence
 
 from beltrami.proofs.provers.analysis.boxes import replaced
 from beltrami.symbolic.functions import record
+from beltrami.symbolic.functions.record import natural
 from beltrami.symbolic.language import tree
 from beltrami.symbolic.language.parser import instance
 from beltrami.symbolic.language.tree import ONE, ZERO, Call, Node, number
@@ -25,9 +26,10 @@ def at_rationals(calls: Sequence[Call]) -> dict[Node, Node]:
     """For the first order of polygamma at which something can be eliminated."""
     places: dict[Node, dict[Call, fmpq]] = {}
     for e in calls:
-        z = None if e.free or e.name != "polygamma" else rational(e.arguments[-1])
-        if z is not None and 0 < z < 1:
-            places.setdefault(e.arguments[0], {})[e] = z
+        if e.name == "polygamma" and not e.free:
+            n, z = map(rational, e.arguments)
+            if natural(n) is not None and z is not None and 0 < z < 1:
+                places.setdefault(number(n), {})[e] = z
     for order, found in places.items():
         q = math.lcm(*(int(z.q) for z in found.values()))
         values = _eliminated(order, q) if q <= MOST_POINTS else {}

@@ -4,7 +4,8 @@ What the field leaves of an identity is rewritten, and given to it again:
 
 - functions such as Γ, whose arguments move at different rates or in opposite directions, are
   brought to one rate by their multiplication and reflection formulas;
-- a family such as Bessel's is brought down to its two lowest orders by its recurrence.
+- a family such as Bessel's is brought down to its two lowest orders by its recurrence;
+- values at rational points are written in simpler terms.
 
 Each law holds wherever its sides are defined, so the choice of laws needs no check. That set must
 leave no value of an integer out, so no new pole or divisor may depend on an integer.
