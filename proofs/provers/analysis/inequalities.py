@@ -160,12 +160,14 @@ class Prover:
 
     def _without_roots(self, goal: Goal) -> bool:
         """For d ≠ 0, xᵈ runs over the positive numbers as x does. It clears d from an exponent."""
-        for e in tree.nodes(goal.f):
-            if isinstance(e, tree.Pow) and goal.box.where.get(e.base) == Reals(0):
-                for d in goal.box.proposed(lambda u: [sp.denom(sp.together(u))], e.exponent):
-                    is_fit = d.free and e.base not in d.free
-                    if is_fit and self.calculus.is_smooth(ONE / d, goal.box):
-                        return self.shows(goal.of(at(goal.f, e.base, e.base**d)))
+        powers = [e for e in tree.nodes(goal.f) if isinstance(e, tree.Pow)]
+        for e in (e for e in powers if goal.box.where.get(e.base) == Reals(0)):
+            x, own = e.base, [u for u in powers if u.base is e.base]
+            for d in goal.box.proposed(lambda u: [sp.denom(sp.together(u))], e.exponent):
+                is_fit = d.free and all(x not in u.exponent.free for u in own) and x not in d.free
+                if is_fit and self.calculus.is_smooth(ONE / d, goal.box):
+                    images = {x: x**d, **{u: x ** (d * u.exponent) for u in own}}
+                    return self.shows(goal.of(replaced(goal.f, images)))
         return False
 
     def _holds_at_end(self, goal: Goal, x: Node, side: int) -> bool:
