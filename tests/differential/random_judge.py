@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from beltrami.proofs.claims.runner import examine
+from beltrami.proofs.provers.analysis.arguments import arguments
 from beltrami.proofs.provers.exact import prove
 from beltrami.symbolic.exact.setting import Setting
 from formulas import own_claim
@@ -14,11 +15,20 @@ from random_formula import INTEGER, relation
 from random_statements import bounds, points
 
 from beltrami.errors import BeltramiError
+from beltrami.runtime.timer import at_most
 
 PATIENCE = 20  # seconds of processor time for one statement
 # An alarm needs both precisions of a pair. The second pair is for very large and small numbers.
 PRECISIONS = ((160, 240), (1300, 1900))
 PYTHON_ERROR = re.compile(r"\w+(Error|Exception)\b|Traceback|checker (crashed|met a fault)")
+
+
+def is_proved(setting, relation):
+    if prove(setting, relation, {}):
+        return True
+    with at_most(1):
+        return bool(arguments(setting, relation))
+    return False
 
 
 def ask_checker(text, where, assume, seconds=10):
@@ -28,7 +38,7 @@ def ask_checker(text, where, assume, seconds=10):
     # The witness goes first, and would hide a prover that accepts what is false.
     setting = Setting(claim.where, claim.assume)
     is_false = outcome.verdict == "refuted" and "diverges" not in outcome.evidence
-    if is_false and all(prove(setting, relation, {}) for relation in claim.statement):
+    if is_false and all(is_proved(setting, relation) for relation in claim.statement):
         return "proved", "by the prover alone", {}
     return str(outcome.verdict), outcome.evidence, outcome.details
 

@@ -7,12 +7,14 @@ bounded remainder whose constant term is exactly rational.
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 import sympy as sp
 from beltrami.proofs.provers.analysis.boxes import Box, at
-from beltrami.proofs.provers.analysis.smooth import Calculus
+from beltrami.proofs.provers.analysis.smooth import Calculus, whole_exponent
 from beltrami.symbolic.functions import record
 from beltrami.symbolic.language import tree
 from beltrami.symbolic.language.parser import instance
@@ -59,17 +61,27 @@ class Approach:
         return f if self.calculus.is_smooth(f, self.box) else None
 
     def _by_continuity(self, f: Node) -> Node | None:
-        return None if tree.infinite(self.end) else self._smooth(at(f, self.x, self.end))
+        if tree.infinite(self.end):
+            return None
+        there = partial(at, x=self.x, place=self.end)
+        value = self._smooth(there(f))
+        return value if value and self._has_positive_bases(tree.nodes(f), there) else None
+
+    def _has_positive_bases(self, parts: Iterable[Node], there: Callable[[Node], Node]) -> bool:
+        """An exponent may become whole, and the power still not be continuous, as with 0⁰."""
+        roots = (e for e in parts if isinstance(e, tree.Pow) and whole_exponent(e) is None)
+        return all(self.calculus.sign(there(e.base), self.box) > 0 for e in roots)
 
     def _by_parts(self, f: Node) -> Node | None:
         if isinstance(f, tree.Call) and (known := record(f.name).limits):
             way = self._infinite(f.arguments[-1])
             if way and (text := known[way > 0]):
                 return instance(f, text)
-        limits = {part: self.limit(part) for part in f.parts}
-        if not limits or None in limits.values():
+        limits = {part: found for part in f.parts if (found := self.limit(part))}
+        if not limits or limits.keys() != {*f.parts}:
             return None
-        return self._smooth(f.map(lambda part: limits[part] or part))
+        there = limits.__getitem__
+        return self._smooth(f.map(there)) if self._has_positive_bases([f], there) else None
 
     def _after_cancelling(self, f: Node) -> Node | None:
         """In the variable of the distance from the end, or of 1/x far out."""

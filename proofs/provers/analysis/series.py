@@ -18,7 +18,7 @@ from sympy import Expr
 
 from beltrami.errors import UnsupportedError
 
-K = Symbol("k", "integer", (), -7)
+K = Symbol("k", "integer", (), 7)
 Fraction = tuple[Node, Node, int]
 
 
@@ -64,7 +64,15 @@ def _fractions(term: Node, where: Where) -> list[Fraction] | None:
             return None
         found.append((c, a, int(s.numerator)))  # type: ignore[attr-defined]
     total = tree.Add((ZERO, *(c * (K + a) ** -s for c, a, s in found)))
-    return found if found and _are_equal(term, total, where, poles=found) else None
+    is_equal = found and _are_equal(term, total, where, poles=found)
+    return found if is_equal and all(_stays_finite(a, where) for _, a, _ in found) else None
+
+
+def _stays_finite(a: Node, where: Where) -> bool:
+    """Where a pole goes off to infinity, the sum may jump."""
+    setting = Setting(where)
+    setting.value(a)
+    return not setting.conditions()
 
 
 def _are_equal(f: Node, g: Node, where: Where, poles: list[Fraction] | None = None) -> bool:

@@ -138,7 +138,7 @@ MPMATH = {name: getattr(mp, name) for name in SAME_NAME.split()} | {
     "assoc_legendre": legenp,
     "legenq": lambda *x: mp.legenq(*x, zeroprec=400),
 }
-CONSTANTS = {"I": mp.j, "pi": mp.pi, "E": mp.e, "EulerGamma": mp.euler}
+CONSTANTS = {"I": mp.j, "pi": mp.pi, "E": mp.e, "EulerGamma": mp.euler, "Catalan": mp.catalan}
 
 
 def call(name, *arguments):
