@@ -58,14 +58,16 @@ def _end(end: Node, value: Doubles) -> float:
 def _vanishes_inside(u: Callable[[Any], Any], ends: list[list[float]]) -> bool:
     low, high = np.array(ends).T
     margin = np.minimum(high - low, 1) / 100
-    bounds = optimize.Bounds(low + margin, high - margin)
-    start = np.clip(0.37, bounds.lb, bounds.ub)
+    low, high = low + margin, high - margin
+    start, bounds = np.clip(0.37, low, high), list(zip(low, high, strict=True))
+
+    def size(at: Any) -> float:
+        return float(np.abs(u(at)))
+
     with np.errstate(all="ignore"):
-        least = optimize.minimize(
-            lambda at: np.abs(u(at)), start, method="Nelder-Mead", bounds=bounds, tol=1e-12
-        )
-        is_inside = np.all((bounds.lb < least.x) & (least.x < bounds.ub))
-        return bool(is_inside and least.fun < 1e-9 * np.abs(u(least.x + margin)))
+        least = optimize.minimize(size, start, method="Nelder-Mead", bounds=bounds, tol=1e-12)
+        is_inside = np.all((low < least.x) & (least.x < high))
+        return bool(is_inside and least.fun < 1e-9 * size(least.x + margin))
 
 
 def _without_derivatives(e: Node) -> Node:

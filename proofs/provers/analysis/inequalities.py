@@ -166,8 +166,8 @@ class Prover:
             for d in goal.box.proposed(lambda u: [sp.denom(sp.together(u))], e.exponent):
                 is_fit = d.free and all(x not in u.exponent.free for u in own) and x not in d.free
                 if is_fit and self.calculus.is_smooth(ONE / d, goal.box):
-                    images = {x: x**d, **{u: x ** (d * u.exponent) for u in own}}
-                    return self.shows(goal.of(replaced(goal.f, images)))
+                    images: dict[Node, Node] = {u: x ** (d * u.exponent) for u in own}
+                    return self.shows(goal.of(replaced(goal.f, images | {x: x**d})))
         return False
 
     def _holds_at_end(self, goal: Goal, x: Node, side: int) -> bool:

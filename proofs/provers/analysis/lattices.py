@@ -24,7 +24,7 @@ MOST_POINTS = 24
 
 def at_rationals(calls: Sequence[Call]) -> dict[Node, Node]:
     """For the first order of polygamma at which something can be eliminated."""
-    places: dict[Node, dict[Call, fmpq]] = {}
+    places: dict[Node, dict[Node, fmpq]] = {}
     for e in calls:
         if e.name == "polygamma" and not e.free:
             n, z = map(rational, e.arguments)
@@ -34,7 +34,7 @@ def at_rationals(calls: Sequence[Call]) -> dict[Node, Node]:
         q = math.lcm(*(int(z.q) for z in found.values()))
         values = _eliminated(order, q) if q <= MOST_POINTS else {}
         if change := {e: values[z] for e, z in found.items() if z in values}:
-            return dict(change.items())
+            return change
     return {}
 
 
@@ -50,7 +50,7 @@ def _eliminated(order: Node, q: int) -> dict[fmpq, Node]:
         [*(_coefficient(law, u) for u in unknowns), *(int(i == j) for j in range(len(zeros)))]
         for i, law in enumerate(zeros)
     ]
-    found = {}
+    found: dict[fmpq, Node] = {}
     for row in fmpq_mat(rows).rref()[0].tolist():
         pivot = next(k for k, c in enumerate(row) if c)
         if pivot < len(points):

@@ -67,7 +67,7 @@ def has_no_root(f: Node, box: Box) -> bool:
 
 
 def is_not_negative_in_each_order(f: Node, box: Box) -> bool:
-    lows = [span.outer[0] for span in box.where.values()]
+    lows: list[Any] = [span.outer[0] for span in box.where.values()]
     if len(lows) < 2 or None in lows or not (p := _in_generators(f, box)):
         return False
     rising = [min(lows) + total for total in accumulate(p.context().gens())]
