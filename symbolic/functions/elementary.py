@@ -15,6 +15,8 @@ from flint import acb
 
 REAL_CUTS, IMAGINARY_CUTS = (ABOVE_ONE, BELOW_MINUS_ONE), (Cut(1, 1j), Cut(1, -1j))
 UNIT, HALF_TURN = ("-1", "1"), ("-pi/2", "pi/2")
+ATAN, ATANH = "I*(log(1 - I*z) - log(1 + I*z))/2", "(log(1 + z) - log(1 - z))/2"
+ASIN = "-I*log(I*z + sqrt(1 - z^2))"
 
 
 def _standard(name: str, derivative: str, *smooth_where: str, **more: Any) -> Function:
@@ -71,7 +73,8 @@ RECORDS = (
         cuts=REAL_CUTS,
         reflection="-asin(z)",
         values={"0": "0", "1/2": "pi/6", "sqrt(1/2)": "pi/4", "sqrt(3/4)": "pi/3", "1": "pi/2"},
-        asymptotics=(exactly("-I*log(I*z + sqrt(1 - z^2))"),),
+        asymptotics=(exactly(ASIN),),
+        alternative=lambda z: ASIN,
     ),
     _standard(
         "acos",
@@ -81,6 +84,7 @@ RECORDS = (
         reflection="pi - acos(z)",
         values={"0": "pi/2", "1/2": "pi/3", "sqrt(1/2)": "pi/4", "sqrt(3/4)": "pi/6", "1": "0"},
         asymptotics=(exactly("pi/2 - asin(z)"),),
+        alternative=lambda z: "pi/2 - asin(z)",
     ),
     _standard(
         "atan",
@@ -92,8 +96,9 @@ RECORDS = (
         asymptotics=(
             exactly("pi/2 - atan(1/z)", "z", 0.49),
             exactly("-pi/2 - atan(1/z)", "-z", 0.49),
-            exactly("I*(log(1 - I*z) - log(1 + I*z))/2"),
+            exactly(ATAN),
         ),
+        alternative=lambda z: ATAN,
         bounds=HALF_TURN,
         limits=HALF_TURN,
     ),
@@ -123,6 +128,7 @@ RECORDS = (
         undefined=lambda z: z * z == 1,
         reflection="-atanh(z)",
         values={"0": "0"},
-        asymptotics=(exactly("(log(1 + z) - log(1 - z))/2"),),
+        asymptotics=(exactly(ATANH),),
+        alternative=lambda z: ATANH,
     ),
 )

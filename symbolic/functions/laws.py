@@ -68,4 +68,5 @@ def of_bessel(letter: str) -> dict[str, Any]:
     return {
         "lowering": f"{near}2*(nu - 1)*{f}(nu - 1, z)/z {far} {f}(nu - 2, z)",
         "alternative": lambda nu, z: values.get(nu),
+        "smooth_where": ("z",),
     }

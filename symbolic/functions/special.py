@@ -210,6 +210,7 @@ def hypergeometric(p: int, q: int) -> Function:
         cuts=(ABOVE_ONE,) if p > q else (),
         derivatives={"z": f"hyper({raised[0]}, {raised[1]}, z){ratio}"},
         lowering=laws.HYPERGEOMETRIC.get((p, q), ""),
+        alternative=lambda *known: "1" if known[-1] == 0 else None,
     )
 
 

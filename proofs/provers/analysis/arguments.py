@@ -2,13 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
 
-from beltrami.proofs.provers.analysis import constancy, enclosures, induction, laws, series
+from beltrami.proofs.provers.analysis import (
+    angles,
+    certificates,
+    constancy,
+    enclosures,
+    equations,
+    induction,
+    laws,
+    series,
+)
 from beltrami.proofs.provers.analysis.antiderivatives import integrated
 from beltrami.proofs.provers.analysis.boxes import Box, faces
 from beltrami.proofs.provers.analysis.inequalities import Prover
 from beltrami.proofs.provers.analysis.kinks import smooth_cases
+from beltrami.proofs.provers.analysis.smooth import Calculus
 from beltrami.proofs.provers.matching import written_out
 from beltrami.symbolic.exact.setting import Setting
 from beltrami.symbolic.language import tree
@@ -27,10 +38,8 @@ def arguments(setting: Setting, relation: Relation) -> list[str]:
     with working_precision(BITS), suppress(UnsupportedError, ArithmeticError):
         if enclosures.compares(plain):
             return ["enclosure"]
-        if plain.sign == "==" and induction.proves(setting, plain, prover.calculus.is_smooth):
-            return ["induction"]
-        if plain.sign == "==" and (names := _by_laws(setting, plain)):
-            return names
+        if plain.sign == "==" and (name := _for_an_equation(setting, plain, prover.calculus)):
+            return [name]
         found = []
         for values, box in faces(plain, setting.where):
             if not (names := _on_a_box(tree.substituted(plain, values), box, prover)):
@@ -40,14 +49,29 @@ def arguments(setting: Setting, relation: Relation) -> list[str]:
     return []
 
 
-def _by_laws(setting: Setting, relation: Relation) -> list[str]:
-    closed = series.summed(relation, setting.where)
-    assert isinstance(closed, Relation)
-    strict = [assumption for assumption in setting.assume if assumption.is_strict]
-    with suppress(UnsupportedError, ArithmeticError):
-        if laws.proves(Setting(setting.where, strict), closed):
-            return ["functional equations" if closed is relation else "partial fractions"]
-    return []
+def _for_an_equation(setting: Setting, relation: Relation, calculus: Calculus) -> str | None:
+    def by_laws(r: tree.Node) -> bool:
+        assert isinstance(r, Relation)
+        strict = [assumption for assumption in setting.assume if assumption.is_strict]
+        return laws.proves(Setting(setting.where, strict), r)
+
+    def by_fractions() -> bool:
+        closed = series.summed(relation, setting.where)
+        return closed is not relation and by_laws(closed)
+
+    attempts: dict[str, Callable[[], bool]] = {
+        "induction": lambda: induction.proves(setting, relation, calculus.is_smooth),
+        "a telescoping certificate": lambda: certificates.proves(setting, relation, calculus),
+        "functional equations": lambda: by_laws(relation),
+        "partial fractions": by_fractions,
+        "exponentials of angles": lambda: angles.proves(relation),
+        "a differential equation": lambda: equations.proves(setting.where, relation),
+    }
+    for name, attempt in attempts.items():
+        with suppress(UnsupportedError, ArithmeticError):
+            if attempt():
+                return name
+    return None
 
 
 def _on_a_box(relation: tree.Node, box: Box, prover: Prover) -> list[str]:
@@ -72,4 +96,4 @@ def _for_smooth_sides(relation: Relation, box: Box, prover: Prover) -> str | Non
         return ""
     if constancy.vanishes(relation.left - relation.right, box, calculus):
         return "a vanishing derivative"
-    return "functional equations" if _by_laws(Setting(box.where), relation) else None
+    return _for_an_equation(Setting(box.where), relation, calculus)

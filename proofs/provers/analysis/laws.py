@@ -16,11 +16,13 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from functools import cache
+from typing import Any
 
 import sympy as sp
 from beltrami.proofs.provers import exact
 from beltrami.proofs.provers.analysis.boxes import replaced
 from beltrami.proofs.provers.analysis.lattices import at_rationals
+from beltrami.symbolic.exact.factored import Element
 from beltrami.symbolic.exact.setting import Setting
 from beltrami.symbolic.functions import record
 from beltrami.symbolic.language import tree
@@ -30,22 +32,29 @@ from beltrami.symbolic.language.tree import ZERO, Call, Node, Relation
 from beltrami.symbolic.points.balls import rational
 from sympy import Expr
 
+from beltrami.errors import UnsupportedError
+
 MOST_ROUNDS, MOST_FACTORS = 12, 12
 
 
 def proves(setting: Setting, relation: Relation) -> bool:
-    field = setting.field
-    rest = setting.value(relation.left) - setting.value(relation.right)
+    rest = rewritten(setting, setting.value(relation.left) - setting.value(relation.right))
+    if setting.field.kinked_bases:
+        return False
+    return exact.holds(setting, Relation("==", setting.field.formula(rest.collected()), ZERO), {})
+
+
+def rewritten(setting: Setting, rest: Element) -> Element:
     given = setting.conditions()
     for _ in range(MOST_ROUNDS):
-        formula = field.formula(rest.collected())
+        formula = setting.field.formula(rest.collected())
         if (change := next(_changes(formula), None)) is None:
             break
         rest = setting.value(replaced(formula, change))
     new = [u for u in setting.conditions() if u not in given]
-    if field.kinked_bases or any(x.is_integer for u in new for x in u.free_symbols):
-        return False
-    return exact.holds(setting, Relation("==", field.formula(rest.collected()), ZERO), {})
+    if any(x.is_integer for u in new for x in u.free_symbols):
+        raise UnsupportedError("a law divides by what may be 0 at an integer")
+    return rest
 
 
 def _changes(formula: Node) -> Iterator[dict[Node, Node]]:
@@ -59,7 +68,7 @@ def _in_other_terms(calls: Sequence[Call]) -> dict[Node, Node]:
     return {e: instance(e, text) for e, text in texts.items() if text}
 
 
-def _number(e: Node) -> object:
+def _number(e: Node) -> Any:
     return None if e.free else rational(e)
 
 
@@ -101,7 +110,7 @@ def _to_lower_orders(calls: Sequence[Call]) -> dict[Node, Node]:
         gaps = [sp.expand(order - other) for other in (*others, -sp.S.Half)]
         # The lower parameters of a hypergeometric function must keep clear of its poles.
         lower = [instance(e, text) for text in function.provided]
-        is_clear = all(not _has_integer(b) and (b.free or (_number(b) or 0) > 2) for b in lower)  # type: ignore[operator]
+        is_clear = all(not _has_integer(b) and (b.free or (_number(b) or 0) > 2) for b in lower)
         if is_clear and any(gap.is_Integer and gap >= 2 for gap in gaps):
             found[e] = instance(e, function.lowering)
     return found

@@ -1,8 +1,9 @@
-"""Series of rational terms, also with alternating signs, by partial fractions.
+"""Sums and series of rational terms, also with alternating signs, by partial fractions.
 
 Over k ≥ 0, the sum of (k + a)^−s is ζ(s, a) for whole s ≥ 2. Simple poles c/(k + a) give −c·ψ(a),
 if their coefficients add up to 0, without which the series diverges. An alternating series whose
-terms go to 0 is summed in pairs. SymPy proposes the fractions, and the field checks them.
+terms go to 0 is summed in pairs. A finite sum is the difference of two such values.
+SymPy proposes the fractions, and the field checks them.
 """
 
 from __future__ import annotations
@@ -23,14 +24,25 @@ Fraction = tuple[Node, Node, int]
 
 
 def summed(e: Node, where: Where) -> Node:
-    """The formula with each such series in closed form, unless it is under a derivative or so."""
-    if isinstance(e, tree.Sum) and e.high is tree.INFINITY and isinstance(e.low, tree.Number):
-        if e.low.denominator == 1 and all(getattr(x, "kind", "") != "integer" for x in e.free):
-            term = at(e.body, e.variable, K + e.low)
-            return _total(term, {**where, K: Integers(0, tree.INFINITY)}) or e
-    elif isinstance(e, Relation | tree.Add | tree.Mul | tree.Pow | tree.Call):
+    """The formula with each such sum in closed form, unless it is under a derivative or so."""
+    if isinstance(e, Relation | tree.Add | tree.Mul | tree.Pow | tree.Call):
         return e.map(lambda part: summed(part, where))
+    if not (isinstance(e, tree.Sum) and isinstance(e.low, tree.Number) and e.low.denominator == 1):
+        return e
+    if any(getattr(x, "kind", "integer") == "integer" for x in e.function.free):
+        return e
+    term, wider = at(e.body, e.variable, K + e.low), {**where, K: Integers(0, tree.INFINITY)}
+    if e.high is tree.INFINITY:
+        return _total(term, wider) or e
+    count = e.high - e.low + 1
+    if _is_natural(count, where) and (fractions := _fractions(term, wider)):
+        return _tail(fractions) - _tail([(c, a + count, s) for c, a, s in fractions])
     return e
+
+
+def _is_natural(count: Node, where: Where) -> bool:
+    tests = Relation(">=", count, ZERO), Relation("==", call("floor", count), count)
+    return bool(count.free) and all(exact.holds(Setting(where), test, {}) for test in tests)
 
 
 def _total(term: Node, where: Where) -> Node | None:
@@ -44,8 +56,11 @@ def _total(term: Node, where: Where) -> Node | None:
             for c, a, s in signed
             for odd in (0, 1)
         ]
-    if not _are_equal(tree.Add((ZERO, *(c for c, _, s in fractions if s == 1))), ZERO, where):
-        return None
+    residue = tree.Add((ZERO, *(c for c, _, s in fractions if s == 1)))
+    return _tail(fractions) if _are_equal(residue, ZERO, where) else None
+
+
+def _tail(fractions: list[Fraction]) -> Node:
     return tree.Add(
         tuple(
             -c * call("digamma", a) if s == 1 else c * call("zeta", number(s), a)

@@ -1,4 +1,4 @@
-"""Integrals over half-lines, changed into Euler's gamma and beta integrals.
+"""Integrals that are changed into Euler's gamma and beta integrals, or into Bessel's.
 
 For s, p > 0, both x = s·u^(1/p) for u > 0 and x = s·(u/(1 − u))^(1/p) for 0 < u < 1 run smoothly
 from 0 to ∞. SymPy reads s and p off the integrand, and the field does the new integral or refuses
@@ -20,11 +20,15 @@ from sympy import Expr
 
 from beltrami.errors import UnsupportedError
 
+MOST_HARMONICS = 4
+
 
 def value(e: tree.Integral, box: Box, calculus: Calculus) -> Node | None:
     x = Symbol(f"t{len(box.sides)}", "real", (), 0)
     f, half = at(e.body, e.variable, x), box.narrowed(x, ZERO, INFINITY)
     ways = tree.infinite(e.low), tree.infinite(e.high)
+    if ways == (0, 0):
+        return _bessels(f, x, e, box, calculus)
     if ways == (-1, 1):
         line = box.narrowed(x, e.low, e.high)
         centre = next(iter(line.proposed(_centres, f, x)), ZERO)
@@ -35,6 +39,30 @@ def value(e: tree.Integral, box: Box, calculus: Calculus) -> Node | None:
         return None
     halves = [_from_zero(at(f, x, path), x, half, calculus) for path in paths]
     return None if None in halves else tree.Add(tuple(filter(None, halves)))
+
+
+def _bessels(f: Node, x: Symbol, e: tree.Integral, box: Box, calculus: Calculus) -> Node | None:
+    """Over a period, c·exp(k·cos(x − m))·cos(n(x − m)) has the mean c·Iₙ(k)."""
+    line, length = box.narrowed(x, -INFINITY, INFINITY), e.high - e.low
+    if not all(calculus.is_smooth(u, line) for u in (f, e.low, e.high)):
+        return None
+    if not box.same(length, tree.PI * 2) or not (found := line.proposed(_concentration, f, x)):
+        return None
+    k, m = found
+    if x in k.free | m.free or not all(calculus.is_smooth(u, box) for u in found):
+        return None
+    c = at(f, x, m) / tree.call("exp", k)
+    for n in range(MOST_HARMONICS):
+        kind = tree.call("exp", k * tree.call("cos", x - m)) * tree.call("cos", (x - m) * n)
+        if line.same(f, c * kind):
+            return length * c * tree.call("besseli", tree.number(n), k)
+    return None
+
+
+def _concentration(f: Expr, x: sp.Symbol) -> list[Expr]:
+    (exponent,) = (u.args[0] for u in f.atoms(sp.exp) if u.has(x))
+    (wave,) = (u for u in exponent.atoms(sp.cos) if u.has(x))
+    return [exponent.expand(deep=False).coeff(wave), *sp.solve(wave.args[0], x)]
 
 
 def _from_zero(f: Node, x: Symbol, box: Box, calculus: Calculus) -> Node | None:
