@@ -17,7 +17,6 @@ from beltrami.symbolic.language import tree
 from beltrami.symbolic.language.tree import ZERO, Node, Relation, Symbol, number
 from beltrami.symbolic.points.domains import Integers, Where
 from sympy import Expr
-from sympy.concrete.gosper import gosper_term
 
 # The index, and its distance from the upper end.
 K, M = (Symbol(name, "integer", (), 7) for name in "km")
@@ -62,6 +61,18 @@ def _is_zero(e: Node, where: Where, calculus: Calculus) -> bool:
 
 
 def _certificate(term: Expr, n: Expr, k: Expr) -> list[Expr]:
-    """G/F, which is a rational function."""
-    growth = sp.factor(sp.hypersimp(term, n) - 1)
-    return [sp.factor(gosper_term(growth * term, k) * growth) if growth else sp.S.Zero]
+    """G/F, sought as a polynomial in k over the denominator of F(n + 1, k)/F(n, k)."""
+    # With plain symbols, SymPy makes no case distinctions.
+    plain = {x: sp.Dummy() for x in term.free_symbols}
+    f, n, k = term.xreplace(plain).rewrite(sp.gamma), plain[n], plain[k]
+
+    def ratio(x: Expr) -> Expr:
+        return sp.factor(sp.powsimp(sp.expand_func(f.subs(x, x + 1)) / sp.expand_func(f)))
+
+    below = sp.denom(growth := ratio(n))
+    unknowns = sp.symbols(f"c:{sp.degree(below, k) + 3}", cls=sp.Dummy)
+    guess = sum(c * k**j for j, c in enumerate(unknowns)) / below
+    rest = sp.numer(sp.together(guess.subs(k, k + 1) * ratio(k) - guess - growth + 1))
+    (solution,) = sp.linsolve(sp.Poly(rest, k).coeffs(), unknowns)
+    found = guess.subs(zip(unknowns, solution, strict=True)).subs(dict.fromkeys(unknowns, 0))
+    return [sp.factor(found).xreplace({dummy: x for x, dummy in plain.items()})]

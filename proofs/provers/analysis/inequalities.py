@@ -83,6 +83,8 @@ class Prover:
             return not (seen or goal.strict) and box.same(f, ZERO)
         if self._plainly(replace(goal, steps=0)) or self._by_parts(goal):
             return True
+        if goal.steps and (cleared := self._without_roots(f, box)):
+            return self.shows(goal.of(cleared))
         g = self.calculus.checked(_factored, f, box)
         if g and g is not f and self._by_parts(goal.of(g)):
             return True
@@ -130,7 +132,6 @@ class Prover:
 
     def _by_calculus(self, goal: Goal) -> Iterator[bool]:
         yield self._by_a_bound(goal)
-        yield self._without_roots(goal)
         exponents = [e.exponent.free for e in tree.nodes(goal.f) if isinstance(e, tree.Pow)]
         # Slopes by an exponent bring logarithms, so they come last.
         for x in sorted(goal.box.where, key=lambda x: sum(x in free for free in exponents)):
@@ -158,17 +159,17 @@ class Prover:
                     return True
         return False
 
-    def _without_roots(self, goal: Goal) -> bool:
+    def _without_roots(self, f: Node, box: Box) -> Node | None:
         """For d ≠ 0, xᵈ runs over the positive numbers as x does. It clears d from an exponent."""
-        powers = [e for e in tree.nodes(goal.f) if isinstance(e, tree.Pow)]
-        for e in (e for e in powers if goal.box.where.get(e.base) == Reals(0)):
+        powers = [e for e in tree.nodes(f) if isinstance(e, tree.Pow)]
+        for e in (e for e in powers if box.where.get(e.base) == Reals(0)):
             x, own = e.base, [u for u in powers if u.base is e.base]
-            for d in goal.box.proposed(lambda u: [sp.denom(sp.together(u))], e.exponent):
+            for d in box.proposed(lambda u: [sp.denom(sp.together(u))], e.exponent):
                 is_fit = d.free and all(x not in u.exponent.free for u in own) and x not in d.free
-                if is_fit and self.calculus.is_smooth(ONE / d, goal.box):
+                if is_fit and self.calculus.is_smooth(ONE / d, box):
                     images: dict[Node, Node] = {u: x ** (d * u.exponent) for u in own}
-                    return self.shows(goal.of(replaced(goal.f, images | {x: x**d})))
-        return False
+                    return replaced(f, images | {x: x**d})
+        return None
 
     def _holds_at_end(self, goal: Goal, x: Node, side: int) -> bool:
         """For its limit at the lower end if `side` is 1, and at the upper end if it is −1."""
