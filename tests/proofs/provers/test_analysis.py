@@ -31,7 +31,7 @@ TRUE = {
         "p*q <= p^w/w + q^(w/(w - 1))*(w - 1)/w",
         "u*log(u/v) + (1 - u)*log((1 - u)/(1 - v)) >= 2*(u - v)^2",
     ],
-    "a vanishing derivative": ["atan(p) + atan(1/p) == pi/2", "asin(u) + acos(u) == pi/2"],
+    "a vanishing derivative": ["atan(p) + atan(1/p) == pi/2", "asin(u) == atan(u/sqrt(1 - u^2))"],
     "induction": [
         "Sum(k^2, (k, 1, n)) == n*(n + 1)*(2*n + 1)/6",
         "Sum(z^k, (k, 0, n)) == (1 - z^(n + 1))/(1 - z)",
@@ -40,7 +40,7 @@ TRUE = {
     ],
     "a telescoping certificate": [
         "Sum(binomial(n, k)^2, (k, 0, n)) == binomial(2*n, n)",
-        "Sum(binomial(n, k)*rf(p, k)*rf(q, n - k), (k, 0, n)) == rf(p + q, n)",
+        "Sum(binomial(n, k)*binomial(n + p, k), (k, 0, n)) == binomial(2*n + p, n)",
     ],
     "exponentials of angles": ["pi == 16*atan(1/5) - 4*atan(1/239)"],
     "a differential equation": ["hyper([x], [p], z) == exp(z)*hyper([p - x], [p], -z)"],

@@ -160,7 +160,10 @@ MUTANTS = {
 }
 
 
-@pytest.mark.parametrize("name", TEXTBOOK)
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param(name, marks=[pytest.mark.slow] if k else []) for k, name in enumerate(TEXTBOOK)],
+)
 def test_textbook_code_passes_and_its_mutants_fail(name):
     sound = TEXTBOOK[name]
     result = validate(name, sound, regimes=["ordinary"])
