@@ -32,7 +32,7 @@ BITS = 128
 
 
 def arguments(setting: Setting, relation: Relation) -> list[str]:
-    """The names of those that show it between them. Only induction uses the assumptions."""
+    """The names of those that show it between them. Those on boxes use no assumptions."""
     plain, prover = written_out(relation), Prover()
     assert isinstance(plain, Relation)
     with working_precision(BITS), suppress(UnsupportedError, ArithmeticError):
