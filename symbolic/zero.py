@@ -65,8 +65,8 @@ def zero_test(
 ) -> Decision:
     """Decide whether an expression is zero on a domain, wherever it is defined.
 
-    "zero" is an exact result in a polynomial ring, "nonzero" comes with a point at which it is not
-    0, and anything else is "unknown". Symbols are complex unless `where` or their own assumptions
+    "zero" is proved, as a claim would be, "nonzero" comes with a point at which it is not 0,
+    and anything else is "unknown". Symbols are complex unless `where` or their own assumptions
     say otherwise.
 
     >>> a, b = sp.symbols("a b")
