@@ -30,6 +30,7 @@ from beltrami.symbolic.language.door import to_sympy
 from beltrami.symbolic.language.parser import instance
 from beltrami.symbolic.language.tree import ZERO, Call, Node, Relation
 from beltrami.symbolic.points.balls import rational
+from beltrami.symbolic.points.domains import Where
 from sympy import Expr
 
 from beltrami.errors import UnsupportedError
@@ -48,7 +49,7 @@ def rewritten(setting: Setting, rest: Element) -> Element:
     given = setting.conditions()
     for _ in range(MOST_ROUNDS):
         formula = setting.field.formula(rest.collected())
-        if (change := next(_changes(formula), None)) is None:
+        if (change := next(filter(None, _changes(formula, setting.where)), None)) is None:
             break
         rest = setting.value(replaced(formula, change))
     new = [u for u in setting.conditions() if u not in given]
@@ -57,10 +58,12 @@ def rewritten(setting: Setting, rest: Element) -> Element:
     return rest
 
 
-def _changes(formula: Node) -> Iterator[dict[Node, Node]]:
+def _changes(formula: Node, where: Where) -> Iterator[dict[Node, Node]]:
     calls = sorted({e for e in tree.nodes(formula) if isinstance(e, Call)}, key=repr)
-    ways = (_in_other_terms, _to_one_rate, _to_lower_orders, at_rationals)
-    return filter(None, (way(calls) for way in ways))
+    yield _in_other_terms(calls)
+    yield _to_one_rate(calls)
+    yield _to_lower_orders(calls, where)
+    yield at_rationals(calls)
 
 
 def _in_other_terms(calls: Sequence[Call]) -> dict[Node, Node]:
@@ -100,7 +103,7 @@ def _to_one_rate(calls: Sequence[Call]) -> dict[Node, Node]:
     return found
 
 
-def _to_lower_orders(calls: Sequence[Call]) -> dict[Node, Node]:
+def _to_lower_orders(calls: Sequence[Call], where: Where) -> dict[Node, Node]:
     family = [e for e in calls if record(e.name).lowering]
     found: dict[Node, Node] = {}
     for e in family:
@@ -108,9 +111,9 @@ def _to_lower_orders(calls: Sequence[Call]) -> dict[Node, Node]:
         order = to_sympy(e.arguments[-2])
         others = [to_sympy(other.arguments[-2]) for other in family if other.name == e.name]
         gaps = [sp.expand(order - other) for other in (*others, -sp.S.Half)]
-        # The lower parameters of a hypergeometric function must keep clear of its poles.
-        lower = [instance(e, text) for text in function.provided]
-        is_clear = all(not _has_integer(b) and (b.free or (_number(b) or 0) > 2) for b in lower)
-        if is_clear and any(gap.is_Integer and gap >= 2 for gap in gaps):
+        # At a pole of a lower parameter, a series that ends has a value which breaks the law.
+        margins = (instance(e, f"re({b}) - 2") for b in function.provided)
+        is_clear = (exact.holds(Setting(where), Relation(">", u, ZERO), {}) for u in margins)
+        if any(gap.is_Integer and gap >= 2 for gap in gaps) and all(is_clear):
             found[e] = instance(e, function.lowering)
     return found

@@ -117,6 +117,8 @@ FALSE = {
     "a solution with another first value": "hyper([], [1/2], z) == 2*hyper([], [1/2], z)",
     "a solution past its cut": "hyper([p, q], [q], z) == (1/(1 - z))^p",
     "a series that ends before its pole": "hyper([-n], [x], z) == exp(z)*hyper([x + n], [x], -z)",
+    "a recurrence across a pole": "z*hyper([p], [p], z)"
+    " == (p - 2)*hyper([p - 2], [p - 2], z) - (p - 2 - z)*hyper([p - 1], [p - 1], z)",
     "a periodic factor": "gamma(z)*gamma(1 - z) == pi/sin(3*pi*z)",
     "a branch of the logarithm": "loggamma(z) + loggamma(1 - z) == log(pi/sin(pi*z))",
     "the recurrence of another family": "besseli(x - 1, p) + besseli(x + 1, p)"
