@@ -24,11 +24,12 @@ from beltrami.proofs.provers.matching import written_out
 from beltrami.symbolic.exact.setting import Setting
 from beltrami.symbolic.language import tree
 from beltrami.symbolic.language.tree import Relation
+from beltrami.symbolic.points.balls import Balls
 
 from beltrami.errors import UnsupportedError
 from beltrami.runtime.precision import working_precision
 
-BITS = 128
+BITS, MOST_POWER = 128, 100
 
 
 def arguments(setting: Setting, relation: Relation) -> list[str]:
@@ -38,6 +39,8 @@ def arguments(setting: Setting, relation: Relation) -> list[str]:
     with working_precision(BITS), suppress(UnsupportedError, ArithmeticError):
         if enclosures.compares(plain):
             return ["enclosure"]
+        if any(map(_is_a_high_power, tree.nodes(plain))):
+            return []
         if plain.sign == "==" and (name := _for_an_equation(setting, plain, prover.calculus)):
             return [name]
         found = []
@@ -47,6 +50,15 @@ def arguments(setting: Setting, relation: Relation) -> list[str]:
             found += names
         return found
     return []
+
+
+def _is_a_high_power(e: tree.Node) -> bool:
+    """Multiplying it out could fill the memory, in a call that no time limit stops."""
+    if not isinstance(e, tree.Pow) or not e.base.free:
+        return False
+    terms = (e.exponent, *e.exponent.parts)
+    numbers = (Balls().ball(u) for u in terms if not u.free)
+    return any(abs(n) > MOST_POWER for n in numbers)
 
 
 def _for_an_equation(setting: Setting, relation: Relation, calculus: Calculus) -> str | None:

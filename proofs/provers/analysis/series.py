@@ -21,6 +21,7 @@ from beltrami.errors import UnsupportedError
 
 K = Symbol("k", "integer", (), 7)
 Fraction = tuple[Node, Node, int]
+_RATIONAL = tree.Add | tree.Mul | tree.Pow
 
 
 def summed(e: Node, where: Where) -> Node:
@@ -71,6 +72,9 @@ def _tail(fractions: list[Fraction]) -> Node:
 
 def _fractions(term: Node, where: Where) -> list[Fraction] | None:
     """(c, a, s) for each c/(k + a)ˢ."""
+    # A function of k may cancel, and still leave a term undefined.
+    if any(K in e.free and e.parts and not isinstance(e, _RATIONAL) for e in tree.nodes(term)):
+        return None
     parts = proposed(_partial_fractions, term, K)
     found = []
     for c, a, s in zip(parts[::3], parts[1::3], parts[2::3], strict=True):

@@ -119,6 +119,8 @@ FALSE = {
     "a series that ends before its pole": "hyper([-n], [x], z) == exp(z)*hyper([x + n], [x], -z)",
     "a recurrence across a pole": "z*hyper([p], [p], z)"
     " == (p - 2)*hyper([p - 2], [p - 2], z) - (p - 2 - z)*hyper([p - 1], [p - 1], z)",
+    "poles that cancel": "Sum(1/k^2 + 0*gamma(1000 - k), (k, 1, oo)) == pi^2/6",
+    "a power that would fill the memory": "Integral(t/(1 + t^2)^(10^4), (t, 0, oo)) == 1/19999",
     "a periodic factor": "gamma(z)*gamma(1 - z) == pi/sin(3*pi*z)",
     "a branch of the logarithm": "loggamma(z) + loggamma(1 - z) == log(pi/sin(pi*z))",
     "the recurrence of another family": "besseli(x - 1, p) + besseli(x + 1, p)"
