@@ -37,6 +37,7 @@ _BASIC: dict[str, Callable[[Expansion], Expansion]] = {
     "conjugate": Expansion.conjugate,
     "Abs": Expansion.modulus,
 }
+MOST_REWRITINGS = 5
 
 
 class Far:
@@ -45,6 +46,8 @@ class Far:
     def __init__(self, balls: Balls, x: Node, place: Expansion) -> None:
         self.balls, self.x, self.range = balls, x, place.range
         self._done = {x: place}
+        # The functions that are being rewritten, each inside the one before.
+        self._open: list[str] = []
 
     def __call__(self, e: Node) -> Expansion:
         if e not in self._done:
@@ -116,7 +119,9 @@ class Far:
         for argument in e.arguments:
             self(argument)
         reason: UnableError = UnableError(f"no expansion of {e.name} is known there")
-        for route in self._routes(e):
+        # Two formulas may lead to each other, as those of erf and erfc do.
+        for route in self._routes(e) if self._open.count(e.name) < MOST_REWRITINGS else ():
+            self._open.append(e.name)
             try:
                 if (found := route()) is not None:
                     return found
@@ -126,6 +131,8 @@ class Far:
                 reason = error
             except NoValueError:
                 continue
+            finally:
+                self._open.pop()
         raise reason
 
     def _routes(self, e: Call) -> Iterator[Callable[[], Expansion | None]]:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice, product
 
+import mpmath
 import sympy as sp
 from beltrami.proofs.provers.exact import holds
 from beltrami.symbolic.exact.setting import Setting
@@ -82,8 +83,9 @@ class Box:
 
 
 def proposed(change: Callable[..., list[Expr]], *formulas: Node) -> list[Node]:
-    # SymPy signals that it cannot do something by exceptions of every class.
-    with at_most(PROPOSAL_SECONDS), suppress(Exception):
+    # SymPy signals that it cannot do something by exceptions of every class. If it is stopped,
+    # it may leave mpmath's precision raised.
+    with mpmath.workprec(mpmath.mp.prec), at_most(PROPOSAL_SECONDS), suppress(Exception):
         return [from_sympy(e) for e in change(*(to_sympy(f).doit() for f in formulas))]
     return []
 

@@ -161,6 +161,10 @@ def test_a_pole_at_one_point_of_the_plane_is_noticed():
     assert outcome("E(1/(a^2 + b^2)) <= 1/10", {}, random=laws).verdict == "undecided"
 
 
+def test_formulas_that_lead_to_each_other_are_given_up():
+    assert "too large" not in outcome("Limit(erf(exp(s)), s, oo) == 1", {}).evidence
+
+
 def test_a_known_error_holds_by_being_refuted(tmp_path):
     known = {"at": ["(3)"], "expect": "refuted", "correction": "right"}
     path = written(

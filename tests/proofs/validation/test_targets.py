@@ -93,7 +93,8 @@ def test_a_function_runs_at_the_precision_that_its_caller_has_set():
         return complex(flint.acb(10**9) - flint.acb(complex(s[0])) ** 2 - 10**9)
 
     for function, context in [(with_mpmath, mpmath), (with_flint, flint.ctx)]:
-        assert not validate("helgason_eigenvalue", function, size=1, search=False, **FEW)
+        with context.workprec(53):
+            assert not validate("helgason_eigenvalue", function, size=1, search=False, **FEW)
         with context.workprec(200):
             assert validate("helgason_eigenvalue", function, size=1, search=False, **FEW)
 
