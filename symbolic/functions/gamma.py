@@ -122,11 +122,11 @@ RECORDS = (
         values={"1/2": "sqrt(pi)"},
         asymptotics=(
             exactly("exp(loggamma(z))", "z", 2 / 3),
-            exactly("pi/(sin(pi*z)*gamma(1 - z))", "-z", 1 / 2),
+            exactly(laws.GAMMA_REFLECTION, "-z", 1 / 2),
             exactly("gamma(z + 1)/z", "1/z"),
         ),
         smooth_where=("z",),
-        complement=lambda z: "pi/(sin(pi*z)*gamma(1 - z))",
+        complement=lambda z: laws.GAMMA_REFLECTION,
         multiplication=laws.gamma_multiplication,
         alternative=laws.gamma_below_a_half,
     ),

@@ -6,6 +6,7 @@ from beltrami.symbolic.functions.record import natural, polynomial
 from flint import fmpq, fmpq_poly
 
 HALF, MOST_ORDER = fmpq(1, 2), 20
+GAMMA_REFLECTION = "pi/(sin(pi*z)*gamma(1 - z))"
 
 # Their differential equations, with each derivative written as a function of the same kind.
 HYPERGEOMETRIC = {
@@ -24,7 +25,7 @@ def gamma_multiplication(m: int, _: Any) -> str:
 
 
 def gamma_below_a_half(z: fmpq | None) -> str | None:
-    return "pi/(sin(pi*z)*gamma(1 - z))" if z is not None and HALF < z < 1 else None
+    return GAMMA_REFLECTION if z is not None and HALF < z < 1 else None
 
 
 def polygamma_multiplication(m: int, order: fmpq | None, _: Any) -> str | None:

@@ -13,12 +13,12 @@ from beltrami.proofs.provers import exact
 from beltrami.proofs.provers.analysis.boxes import Box, at, faces
 from beltrami.proofs.provers.analysis.smooth import whole_exponent
 from beltrami.symbolic.exact.setting import Setting
+from beltrami.symbolic.functions.record import whole
 from beltrami.symbolic.language import tree
 from beltrami.symbolic.language.door import from_sympy
 from beltrami.symbolic.language.tree import ONE, Node, Relation, number
 from beltrami.symbolic.points.balls import rational
 from beltrami.symbolic.points.domains import Integers, Where
-from flint import fmpq
 
 MOST_NEW_TERMS = 4
 IsSmooth = Callable[[Node, Box], bool]
@@ -62,8 +62,7 @@ def _proves(setting: Setting, e: tree.Over, closed: Node, is_smooth: IsSmooth) -
 
 
 def _whole(e: Node) -> int | None:
-    value = None if tree.infinite(e) else rational(e)
-    return int(value.p) if isinstance(value, fmpq) and value.q == 1 else None
+    return None if tree.infinite(e) else whole(rational(e))
 
 
 def _holds_for_each(setting: Setting, relation: Relation, n: Node) -> bool:
