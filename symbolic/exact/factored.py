@@ -142,6 +142,18 @@ class Element:
         known = [f for f, k in common if k < 0]
         return self.ring.factorise(polynomial, known) * Element(self.ring, {common: fmpq(1)})
 
+    def rooted(self) -> Element:
+        """Collected, with each root's exponent brought between 0 and the root's degree."""
+        ring, product = self.ring, self.collected()
+        for g in sorted(ring.relations, reverse=True):
+            (f,) = ring.generator(g).factors
+            k = dict(next(iter(product.terms), ())).get(f, 0)
+            degree = ring.relations[g].degrees()[-1 - g] if k else 1
+            if times := k // int(degree):
+                power = ring.factorise(ring.variable(g) ** degree)
+                product *= power**times * ring.factor(f, -times * int(degree))
+        return product
+
     def shortest(self) -> Element:
         """Collected, unless that is far longer to write down."""
 

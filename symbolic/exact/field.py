@@ -14,6 +14,7 @@ from typing import Any, cast
 
 from beltrami.symbolic.exact.factored import Element, Ring
 from beltrami.symbolic.exact.signs import Signs
+from beltrami.symbolic.exact.wholeness import at_each_order, has_integers, whole_part
 from beltrami.symbolic.functions import record
 from beltrami.symbolic.functions.record import Cut
 from beltrami.symbolic.language import forms, tree
@@ -163,7 +164,7 @@ class Field(Ring):
 
     def log(self, element: Element) -> Element:
         """The principal logarithm. Only factors that are never negative may be split off."""
-        element = element.collected()
+        element = element.rooted()
         if not element.terms:
             raise ZeroDivisionError("a logarithm is taken of zero")
         self.divisors |= element.factors
@@ -199,7 +200,29 @@ class Field(Ring):
         logarithm = self.log(base)
         if n is None and not all(map(self.signs.never_zero, base.collected().factors)):
             self.has_wild_power = True
-        return self.exp(exponent * logarithm)
+        if not has_integers(self, exponent):
+            return self.exp(exponent * logarithm)
+        count = whole_part(self, exponent)
+        return self.exp((exponent - count) * logarithm + count * self._any_log(logarithm))
+
+    def _any_log(self, logarithm: Element) -> Element:
+        """It may differ by a multiple of 2πi, and so is split by all factors of its argument."""
+        images = {}
+        for g in (g for g in logarithm.generators if self.atoms[g].head == "log"):
+            (argument,) = self.atoms[g].arguments
+            if self.signs.of(argument) is None:
+                ((monomial, c),) = argument.terms.items()
+                logs = (self._log_of_factor(f) * self.constant(k) for f, k in monomial)
+                images[g] = self.sum([self.log(self.constant(c)), *logs]).collected()
+        return self.replaced(logarithm, images) if images else logarithm
+
+    def _log_of_factor(self, f: int) -> Element:
+        g = self.as_generator(self.factor(f))
+        if g is not None and self.atoms[g].head == "exp":
+            return self.atoms[g].arguments[0]
+        if g is not None and self.atoms[g].head is I:
+            return self.atom(I) * self.atom(PI) * self.constant(fmpq(1, 2))
+        return self.atom("log", self.factor(f))
 
     def is_real(self, element: Element) -> bool:
         return not (element - self.conjugate(element)).collected().terms
@@ -267,7 +290,7 @@ class Field(Ring):
         function = record(atom.head)
         if function.composite:  # its cuts are not listed, so any point may be on one
             return [self.constant(-1)]
-        if function.cutless(*(a.rational for a in atom.arguments)):
+        if at_each_order(self, function.cutless, atom.arguments):
             return []
         return list(map(distance, function.cuts))
 

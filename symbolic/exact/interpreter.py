@@ -18,6 +18,7 @@ from beltrami.symbolic.exact.logarithms import mean_with_logs
 from beltrami.symbolic.exact.ranges import Ranges
 from beltrami.symbolic.exact.signs import POSITIVE
 from beltrami.symbolic.exact.substitution import Substitution
+from beltrami.symbolic.exact.waves import has_exponentials, mean_with_exponentials
 from beltrami.symbolic.exact.writing import written
 from beltrami.symbolic.functions import record
 from beltrami.symbolic.functions.record import at_gamma_pole
@@ -90,8 +91,10 @@ class Interpreter:
 
     def assume(self, relation: Relation) -> None:
         """Learn signs from an inequality. One that teaches nothing is safely ignored."""
-        if relation.sign in ("==", "!=") or OMEGA in relation.free:
+        if relation.sign == "==" or OMEGA in relation.free:
             return None
+        if relation.sign == "!=":
+            return self._assume_nonzero(relation.left - relation.right)
         if isinstance(relation.left, forms.Lowest):
             return self._assume_definite(relation.left.entries, strict=relation.is_strict)
         small, large = relation.parts if "<" in relation.sign else reversed(relation.parts)
@@ -104,7 +107,23 @@ class Interpreter:
                 value = self(consequence)
                 if self.field.is_real(value):
                     self.field.signs.assume_positive(value, strict=relation.is_strict)
+                    if relation.is_strict:
+                        self._assume_off_the_cut(consequence, value)
         return None
+
+    def _assume_nonzero(self, e: Node) -> None:
+        with suppress(UnsupportedError, ArithmeticError):
+            for monomial in self(e).collected().terms:
+                if all(not self.field.atoms[g].arguments for g in self(e).generators):
+                    self.field.signs.nonzero |= {f for f, k in monomial if k > 0}
+
+    def _assume_off_the_cut(self, e: Node, positive: Element) -> None:
+        """That is what |u| + Re u > 0 says."""
+        for modulus in (x for x in tree.nodes(e) if isinstance(x, tree.Call) and x.name == "Abs"):
+            for u in (*modulus.arguments, -modulus.arguments[0]):
+                if not (self(modulus + tree.call("re", u)) - positive).collected().terms:
+                    self.field.signs.off_the_cut += [self(u), self.field.conjugate(self(u))]
+                    self._assume_nonzero(u)
 
     def _assume_definite(self, entries: Sequence[Node], *, strict: bool) -> None:
         n = math.isqrt(len(entries))
@@ -298,6 +317,8 @@ class Interpreter:
             return reduction.reduced(self, "polylog", [field.constant(2), x])
 
         with self.own_divisions():
+            if has_exponentials(circle, integrand):
+                return mean_with_exponentials(self, circle, integrand)
             return mean_with_logs(circle, integrand, along, dilogarithm)
 
     def partial(self, name: str, k: int, arguments: tuple[Element, ...]) -> Element:

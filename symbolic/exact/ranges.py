@@ -8,11 +8,12 @@ from contextlib import suppress
 from itertools import count
 from typing import TYPE_CHECKING, Any
 
+from beltrami.symbolic.exact.changes import Changer
 from beltrami.symbolic.exact.circle import Circle
 from beltrami.symbolic.exact.factored import Element
 from beltrami.symbolic.exact.gaussian import Gaussian
-from beltrami.symbolic.exact.integrals import Integrator
 from beltrami.symbolic.exact.signs import POSITIVE
+from beltrami.symbolic.exact.sums import Summer
 from beltrami.symbolic.language import tree
 from beltrami.symbolic.language.tree import Node, Symbol
 from beltrami.symbolic.points.domains import Domain, Integers, Reals
@@ -39,7 +40,7 @@ class Ranges:
         self.field.where[dummy] = domain
         return self.field.atom(dummy)
 
-    def _shared_dummy(self, x: Symbol, domain: Reals, scope: Scope) -> Element:
+    def shared_dummy(self, x: Symbol, domain: Reals, scope: Scope) -> Element:
         """The same for all integrals over x, which then share their parts, unless it is in use."""
         values = (value for value in scope.values() if isinstance(value, Element))
         dummy = self._dummies.get((x, domain))
@@ -50,9 +51,7 @@ class Ranges:
     def series(self, e: tree.Sum, scope: Scope) -> Element:
         variable = self.dummy(e.variable, Integers(0, math.inf))
         term = self.interpret(e.body, {**scope, e.variable: variable})
-        return Integrator(self.interpret, variable).series(
-            term, self.interpret.integer(e.low, scope)
-        )
+        return Summer(self.interpret, variable).series(term, self.interpret.integer(e.low, scope))
 
     def finite_sum(self, e: tree.Sum, scope: Scope) -> Element:
         """From 0 to a limit that has variables."""
@@ -60,7 +59,7 @@ class Ranges:
         variable = self.dummy(e.variable, Integers(0, math.inf))
         field.signs.assume_positive(last - variable + field.constant(1), strict=True)
         term = self.interpret(e.body, {**scope, e.variable: variable})
-        return Integrator(self.interpret, variable).binomial_sum(term, last)
+        return Summer(self.interpret, variable).binomial_sum(term, last)
 
     def integral(self, e: tree.Integral, scope: Scope) -> Element:
         field, interpret = self.field, self.interpret
@@ -77,7 +76,7 @@ class Ranges:
         slopes = (x for x in tree.nodes(e.body) if isinstance(x, tree.Derivative))
         if e.variable.kind == "complex" and any(e.variable in x.by.free for x in slopes):
             raise UnsupportedError("no exact method for a derivative across a path")
-        variable = self._shared_dummy(e.variable, self._holding(low, high), scope)
+        variable = self.shared_dummy(e.variable, self._holding(low, high), scope)
         integrand = interpret(e.body, {**scope, e.variable: variable})
         if isinstance(low, Element) and isinstance(high, Element):
             pi = field.atom(tree.PI)
@@ -86,7 +85,7 @@ class Ranges:
                 circle, from_axis = Circle(field, variable), start is not None and start.q == 1
                 if halves.p % 2 == 0 or (from_axis and circle.is_even(integrand)):
                     return interpret.mean(circle, integrand) * (high - low)
-        return Integrator(interpret, variable).integral(integrand, low, high)
+        return Changer(interpret, variable).integral(integrand, low, high)
 
     def _over_space(self, e: Node, scope: Scope) -> Element:
         variables = []
@@ -95,7 +94,7 @@ class Ranges:
             e = e.body
         if len({x for x in variables if x.kind == "real"}) < max(len(variables), 2):
             raise UnsupportedError("it is no integral over several real variables")
-        dummies = {x: self._shared_dummy(x, Reals(), scope) for x in variables}
+        dummies = {x: self.shared_dummy(x, Reals(), scope) for x in variables}
         key = tuple(dummy.key for dummy in dummies.values())
         gaussian = self._gaussians.setdefault(key, Gaussian(self.field, list(dummies.values())))
         return gaussian.integral(self.interpret(e, {**scope, **dummies}))

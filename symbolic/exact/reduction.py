@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 from beltrami.symbolic.exact.factored import Element
 from beltrami.symbolic.exact.field import Field
 from beltrami.symbolic.exact.signs import POSITIVE
+from beltrami.symbolic.exact.wholeness import always_varies, at_each_order, is_whole, whole_part
 from beltrami.symbolic.functions import record
 from beltrami.symbolic.functions.record import Function
 from beltrami.symbolic.language.parser import formula
-from flint import fmpq
 
 from beltrami.errors import UnsupportedError
 
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from beltrami.symbolic.exact.interpreter import Interpreter
 
 MAX_SHIFT = 200
+# Higher orders stay, since their recurrence loses digits in a closed form.
+LOWERED = (2, 3)
 
 
 def at(interpret: Interpreter, name: str, text: str, arguments: list[Element]) -> Element:
@@ -48,6 +50,8 @@ def reduced(interpret: Interpreter, name: str, arguments: list[Element]) -> Elem
         return value(simpler)
     if _may_define(interpret, function, arguments):
         return value(function.definition)
+    if function.parities and (text := _at_a_whole_order(field, function, *arguments)):
+        return value(text)
     if name == "floor":
         return _floor(field, z)
     if function.branches and (side := _side(field, value(function.kink))):
@@ -57,9 +61,20 @@ def reduced(interpret: Interpreter, name: str, arguments: list[Element]) -> Elem
             return value(known)
     if function.reflection and min(z.terms.values(), default=0) < 0:
         return value(function.reflection, -z)
-    if function.recurrence and function.recurs(*numbers):
+    if function.recurrence and at_each_order(field, function.recurs, arguments):
         return _shifted(interpret, function, arguments)
     return field.atom(name, *arguments)
+
+
+def _at_a_whole_order(field: Field, f: Function, n: Element, z: Element) -> str | None:
+    """A formula with the opposite order or argument, or with lower orders."""
+    if not is_whole(field, n):
+        return None
+    for u, text in zip((n, z), f.parities, strict=True):
+        if text and min(u.terms.values(), default=0) < 0:
+            return text
+    is_divisor = z.terms and all(map(field.signs.never_zero, z.factors))
+    return f.lowering if n.rational in LOWERED and is_divisor else None
 
 
 def _may_define(interpret: Interpreter, f: Function, arguments: list[Element]) -> bool:
@@ -70,19 +85,10 @@ def _may_define(interpret: Interpreter, f: Function, arguments: list[Element]) -
         others = dict(zip(f.arguments, arguments, strict=True))
         own = others.pop(f.continuous_in)
         are_fixed = all(field.is_integer(x) for a in others.values() for x in field.variables(a))
-        if are_fixed and _always_varies(field, own):
+        if are_fixed and always_varies(field, own):
             return True
     margins = (at(interpret, f.name, text, arguments) for text in f.provided)
     return all(field.signs.of(u + field.conjugate(u)) == POSITIVE for u in margins)
-
-
-def _always_varies(field: Field, z: Element) -> bool:
-    """Whether it is a polynomial that is not constant, whatever values the integers take."""
-    atoms = (field.atoms[g] for g in z.generators)
-    if not z.is_polynomial or any(atom.arguments or atom.is_unknown for atom in atoms):
-        return False
-    kinds = [set(map(field.is_integer, field.variables(term))) for term in field.summands(z)]
-    return {False} in kinds and {False, True} not in kinds
 
 
 def _side(field: Field, u: Element) -> int:
@@ -96,14 +102,7 @@ def _side(field: Field, u: Element) -> int:
 
 def _floor(field: Field, z: Element) -> Element:
     """Whole terms are taken out of it, and what is left may be shown to lie between 0 and 1."""
-
-    def whole_part(term: Element) -> Element:
-        ((monomial, c),) = term.terms.items()
-        if term.is_polynomial and all(map(field.is_integer, term.generators)):
-            return Element(field, {monomial: fmpq(1)}) * field.constant(c.floor())
-        return field.constant(0)
-
-    whole = field.sum(map(whole_part, field.summands(z)))
+    whole = whole_part(field, z)
     rest, one = (z - whole).collected(), field.constant(1)
     if not rest.terms or (_side(field, rest), _side(field, one - rest)) == (1, 1):
         return whole
@@ -119,8 +118,8 @@ def _shift(field: Field, z: Element) -> int:
     shift = int(constant.floor()) if constant else 0
     low, high = (field.signs.of(z - field.constant(n)) for n in (shift, shift - 1))
     variables = field.variables(z)
-    is_whole = z.is_polynomial and bool(variables) and all(map(field.is_integer, variables))
-    if low != POSITIVE and (high == POSITIVE or is_whole):
+    of_integers = z.is_polynomial and bool(variables) and all(map(field.is_integer, variables))
+    if low != POSITIVE and (high == POSITIVE or of_integers):
         shift -= 1
     return shift if abs(shift) <= MAX_SHIFT else 0
 

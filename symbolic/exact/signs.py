@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from beltrami.symbolic.exact.field import Field
 
 LONGEST, MOST_TERMS = 400, 10**5
+# The most terms of what is compared with the assumptions, and how many of those one sign may take.
+SHORT, MOST_ASSUMED = 12, 2
 
 
 class Sign(NamedTuple):
@@ -51,6 +53,11 @@ class Signs:
         self.sampled: list[Element] = []
         # Generators that are known to be so, each with whether it is also never 0.
         self.not_negative: dict[int, bool] = {}
+        # What is assumed: factors that are not 0, and products that are never negative numbers.
+        self.nonzero: set[int] = set()
+        self.off_the_cut: list[Element] = []
+        self._assumed: list[int] = []
+        self._depth = 0
 
     def positive(self, element: Element) -> bool:
         if self.of(element) == POSITIVE:
@@ -68,6 +75,7 @@ class Signs:
                 ((f, k),) = monomial
                 if k % 2 and self.field.is_real(self.field.factor(f)):
                     self._known[f] = Sign(1 if c > 0 else -1, strict)
+                    self._assumed.append(f)
 
     def of(self, element: Element) -> Sign | None:
         """The sign of an element wherever it is defined."""
@@ -86,7 +94,7 @@ class Signs:
             return all(self._finite_log(a) for a in self.field.atoms[g].arguments)
         if g is not None and self._is_positive_function(g):
             return True
-        return bool(sign and sign.strict) or self.dominant(f) is not None
+        return bool(sign and sign.strict) or f in self.nonzero or self.dominant(f) is not None
 
     def _is_positive_function(self, g: int) -> bool:
         atom = self.field.atoms[g]
@@ -161,7 +169,36 @@ class Signs:
             right = field.factor(f) / lead
             if any(((rest * part).rational or 0) > 0 for part in (right, right**-1)):
                 return True
-        return False
+        if any(((rest / u).collected().rational or 0) > 0 for u in self.off_the_cut):
+            return True
+        return bool(self._assumed) and self._is_off_the_axis(rest)
+
+    def _is_off_the_axis(self, z: Element) -> bool:
+        """Whether Re z ≥ 0 throughout, or Im z is never 0."""
+        field = self.field
+        if sum(len(field.factors[f]) for f in z.factors) > SHORT:
+            return False
+        bar = field.conjugate(z)
+        x, y = self.of(z + bar), self.of((z - bar) * field.atom(I))
+        return bool((x and x.direction > 0) or (y and y.strict))
+
+    def _by_assumptions(self, f: int) -> Sign | None:
+        """As a multiple of an assumed factor, plus a rest that has the same sign."""
+        field, found = self.field, None
+        if self._depth == MOST_ASSUMED or len(field.factors[f]) > SHORT:
+            return None
+        self._depth += 1
+        for h in self._assumed:
+            given, sign = field.factors[h], self._known[h]
+            c = field.factors[f].to_dict().get(given.monoms()[0], 0)
+            if c and sign and h != f:
+                way = sign.direction if c > 0 else -sign.direction
+                rest = self.of(field.factorise(field.factors[f] - c * given) * field.constant(way))
+                if rest and rest.direction > 0:
+                    found = Sign(way, sign.strict or rest.strict)
+                    break
+        self._depth -= 1
+        return found
 
     def _factor(self, f: int) -> Sign | None:
         if f not in self._known:
@@ -170,6 +207,7 @@ class Signs:
                 lead = self.dominant(f)
                 value = None if lead is None else lead.rational
                 self._known[f] = Sign(1 if value > 0 else -1, True) if value else self._polya(f)
+                self._known[f] = self._known[f] or self._by_assumptions(f)
         return self._known[f]
 
     def dominant(self, f: int) -> Element | None:

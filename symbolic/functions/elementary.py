@@ -17,6 +17,7 @@ REAL_CUTS, IMAGINARY_CUTS = (ABOVE_ONE, BELOW_MINUS_ONE), (Cut(1, 1j), Cut(1, -1
 UNIT, HALF_TURN = ("-1", "1"), ("-pi/2", "pi/2")
 ATAN, ATANH = "I*(log(1 - I*z) - log(1 + I*z))/2", "(log(1 + z) - log(1 - z))/2"
 ASIN = "-I*log(I*z + sqrt(1 - z^2))"
+ASINH, ACOSH = "log(z + sqrt(1 + z^2))", "log(z + sqrt(z - 1)*sqrt(z + 1))"
 
 
 def _standard(name: str, derivative: str, *smooth_where: str, **more: Any) -> Function:
@@ -108,7 +109,8 @@ RECORDS = (
         cuts=IMAGINARY_CUTS,
         reflection="-asinh(z)",
         values={"0": "0", "1": "log(1 + sqrt(2))"},
-        asymptotics=(exactly("-asinh(-z)", "-z", 0.49), exactly("log(z + sqrt(1 + z^2))")),
+        asymptotics=(exactly("-asinh(-z)", "-z", 0.49), exactly(ASINH)),
+        alternative=lambda z: ASINH,
     ),
     _standard(
         "acosh",
@@ -116,7 +118,8 @@ RECORDS = (
         "z - 1",
         cuts=(Cut(-1, 1),),
         values={"1": "0", "0": "I*pi/2", "-1": "I*pi"},
-        asymptotics=(exactly("log(z + sqrt(z - 1)*sqrt(z + 1))"),),
+        asymptotics=(exactly(ACOSH),),
+        alternative=lambda z: ACOSH,
         # R's own may have a negative real part.
         spellings={"r": "(2*log(sqrt(({0} + 1)/2 + 0i) + sqrt(({0} - 1)/2 + 0i)))"},
     ),

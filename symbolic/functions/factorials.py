@@ -146,6 +146,7 @@ RECORDS = (
         definition="gamma(x + k)/gamma(x)",
         provided=("x", "x + k"),
         continuous_in="x",
+        poles=("x + k",),
         derivatives={
             "x": "rf(x, k)*(digamma(x + k) - digamma(x))",
             "k": "rf(x, k)*digamma(x + k)",

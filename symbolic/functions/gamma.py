@@ -180,6 +180,7 @@ RECORDS = (
         complement=laws.polygamma_complement,
         multiplication=laws.polygamma_multiplication,
         alternative=laws.polygamma_value,
+        laws=(laws.HURWITZ,),
     ),
     _polygamma_of_order("digamma", 0),
     _polygamma_of_order("trigamma", 1),
@@ -202,6 +203,8 @@ RECORDS = (
         undefined=lambda n, k: at_gamma_pole(n + 1) and 0 not in acb(k).sin_pi(),
         definition="gamma(n + 1)/(gamma(k + 1)*gamma(n - k + 1))",
         provided=("n + 1",),
+        continuous_in="n",
+        poles=("n + 1",),
         derivatives={
             "n": "binomial(n, k)*(digamma(n + 1) - digamma(n - k + 1))",
             "k": "binomial(n, k)*(digamma(n - k + 1) - digamma(k + 1))",

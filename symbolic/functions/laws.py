@@ -1,8 +1,10 @@
 """Functional equations for the records of the gamma, Bessel and hypergeometric functions."""
 
+import math
+from functools import partial
 from typing import Any
 
-from beltrami.symbolic.functions.record import natural, polynomial
+from beltrami.symbolic.functions.record import Law, natural, polynomial
 from flint import fmpq, fmpq_poly
 
 HALF, MOST_ORDER = fmpq(1, 2), 20
@@ -17,6 +19,56 @@ HYPERGEOMETRIC = {
     " - (b0 - 2 - (a0 + a1 - 3)*z)*hyper([a0 - 1, a1 - 1], [b0 - 1], z))"
     "/(z*(1 - z)*(a0 - 1)*(a1 - 1))",
 }
+
+
+BESSEL_SERIES = {
+    "j": "(z/2)^nu*hyper([], [nu + 1], -z^2/4)/gamma(nu + 1)",
+    "i": "(z/2)^nu*hyper([], [nu + 1], z^2/4)/gamma(nu + 1)",
+    "y": "(besselj(nu, z)*cos(pi*nu) - besselj(-nu, z))/sin(pi*nu)",
+    "k": "pi*(besseli(-nu, z) - besseli(nu, z))/(2*sin(pi*nu))",
+}
+RIEMANN = Law("2*(2*pi)^(s - 1)*sin(pi*s/2)*gamma(1 - s)*zeta(1 - s)", at={"a": "1"}, simpler=False)
+HURWITZ = Law("(-1)^(n + 1)*factorial(n)*zeta(n + 1, z)", positive=("n",), whole=("n",))
+_OFF_THE_CUT = ("Abs(1 - z) + re(1 - z)",)
+# Those of Newton, Kummer, Gauss, Euler and Pfaff.
+_CLASSICAL = {
+    (0, 0): (Law("exp(z)"),),
+    (1, 0): (Law("(1 - z)^(-a0)"),),
+    (1, 1): (
+        Law("exp(z/2)*hyper([], [a0 + 1/2], z^2/16)", at={"b0": "2*a0"}),
+        Law("exp(z)*hyper([b0 - a0], [b0], -z)", simpler=False),
+    ),
+    (2, 1): (
+        Law(
+            "gamma(b0)*gamma(b0 - a0 - a1)/(gamma(b0 - a0)*gamma(b0 - a1))",
+            at={"z": "1"},
+            positive=("b0 - a0 - a1",),
+        ),
+        Law("(1 - z)^(b0 - a0 - a1)*hyper([b0 - a0, b0 - a1], [b0], z)", simpler=False),
+        *(
+            Law(
+                f"(1 - z)^(-{a})*hyper([{a}, b0 - {b}], [b0], z/(z - 1))",
+                positive=_OFF_THE_CUT,
+                simpler=False,
+            )
+            for a, b in (("a0", "a1"), ("a1", "a0"))
+        ),
+    ),
+}
+
+
+def of_hypergeometric(upper: list[str], lower: list[str]) -> tuple[Law, ...]:
+    """An upper parameter cancels an equal lower one."""
+
+    def without(row: list[str], x: str) -> str:
+        return ", ".join(y for y in row if y != x)
+
+    cancelling = (
+        Law(f"hyper([{without(upper, a)}], [{without(lower, b)}], z)", at={b: a})
+        for a in upper
+        for b in lower
+    )
+    return (*cancelling, *_CLASSICAL.get((len(upper), len(lower)), ()))
 
 
 def gamma_multiplication(m: int, _: Any) -> str:
@@ -65,9 +117,25 @@ def of_bessel(letter: str) -> dict[str, Any]:
         "k": ("", "+", "pi*exp(-z)/2", "pi*exp(-z)/2"),
     }[letter]
     values = dict(zip((HALF, -HALF), (f"sqrt(2/pi)*({f})/sqrt(z)" for f in halves), strict=True))
-    f = f"bessel{letter}"
+    f, turn = f"bessel{letter}", "(-1)^nu*" if letter in "jy" else ""
     return {
         "lowering": f"{near}2*(nu - 1)*{f}(nu - 1, z)/z {far} {f}(nu - 2, z)",
         "alternative": lambda nu, z: values.get(nu),
+        "special": partial(_bessel_special, letter),
+        "parities": (f"{turn}{f}(-nu, z)", f"(-1)^nu*{f}(nu, -z)" if letter in "ji" else ""),
+        "series": BESSEL_SERIES[letter],
         "smooth_where": ("z",),
     }
+
+
+def _bessel_special(letter: str, nu: fmpq | None, z: fmpq | None) -> str | None:
+    if nu is None:
+        return None
+    if nu < 0 and letter == "k":
+        return "besselk(-nu, z)"
+    if letter in "ji" and z == 0 and nu >= 0:
+        return str(int(nu == 0))
+    if letter != "k" or (n := natural(nu - HALF, MOST_ORDER)) is None:
+        return None
+    terms = (f"{math.perm(n + k, 2 * k) // math.factorial(k)}/(2*z)^{k}" for k in range(n + 1))
+    return f"sqrt(pi/2)*exp(-z)*({' + '.join(terms)})/sqrt(z)"

@@ -148,6 +148,8 @@ def _chebyshev(letter: str, derivative: str) -> Function:
         cuts=(BELOW_MINUS_ONE,),
         cutless=lambda n, z: whole(n) is not None,
         derivatives={"z": derivative},
+        parities=("", f"(-1)^n*chebyshev{letter}(n, -z)"),
+        lowering=f"2*z*chebyshev{letter}(n - 1, z) - chebyshev{letter}(n - 2, z)",
     )
 
 
@@ -218,6 +220,7 @@ RECORDS = (
         latex=r"H_{#1}\left(#2\right)",
         spellings={"mpmath": "mp.hermite({}, {})"},
         derivatives={"z": "2*n*hermite(n - 1, z)"},
+        lowering="2*z*hermite(n - 1, z) - 2*(n - 1)*hermite(n - 2, z)",
     ),
     _classical(
         "hermite_prob",
@@ -238,6 +241,8 @@ RECORDS = (
         latex=r"L_{#1}\left(#2\right)",
         spellings={"mpmath": "mp.hyp1f1(-({}), 1, {})"},
         derivatives={"z": "-n*hyper([1 - n], [2], z)"},
+        lowering="((2*n - 1 - z)*laguerre(n - 1, z) - (n - 1)*laguerre(n - 2, z))/n",
+        series="hyper([-n], [1], z)",
     ),
     _with_parameters(
         "assoc_laguerre",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from flint import acb, fmpq
@@ -44,6 +45,17 @@ class Asymptotic(NamedTuple):
     terms: Callable[..., tuple[str, ...]]
 
 
+class Law(NamedTuple):
+    """An equal formula, if some arguments are `at` these values, each of `positive` has a real part
+    > 0, and each of `whole` is an integer. One that is not `simpler` only changes the arguments."""
+
+    formula: str
+    at: Mapping[str, str] = MappingProxyType({})
+    positive: tuple[str, ...] = ()
+    whole: tuple[str, ...] = ()
+    simpler: bool = True
+
+
 def exactly(formula: str, large: str = "", sector: float = 1) -> Asymptotic:
     """A formula with no error, which holds everywhere if nothing has to be large."""
     return Asymptotic(large, sector, lambda *_: (formula,))
@@ -78,6 +90,8 @@ class Function:
 
     # Whether exact arguments are at a pole, or otherwise outside its domain.
     undefined: Callable[..., Any] = _nowhere
+    # It is so only where one of these is 0, −1, −2, …. If none is listed, the last argument counts.
+    poles: tuple[str, ...] = ()
     real_only: bool = False
     # Arb takes very long where one of these arguments has a larger modulus.
     reach: Mapping[str, float] = field(default_factory=dict)
@@ -113,6 +127,8 @@ class Function:
     recurs: Callable[..., Any] = lambda *_: True
     # f(−z) in terms of f(z), in the last argument.
     reflection: str = ""
+    # For a whole order n: f(n, z) in terms of f(−n, z), if that is known, and of f(n, −z).
+    parities: tuple[str, ...] = ()
     # From arguments that are rationals or None: a rational value, or a simpler formula.
     rational: Callable[..., fmpq | None] = _nowhere
     special: Callable[..., str | None] = _nowhere
@@ -131,6 +147,9 @@ class Function:
     multiplication: Any = None
     # f in terms of itself with its last argument but one lower by 1 and by 2.
     lowering: str = ""
+    laws: tuple[Law, ...] = ()
+    # f in terms of the hypergeometric function.
+    series: str = ""
 
     @property
     def is_entire(self) -> bool:

@@ -128,14 +128,9 @@ def _bessel(letter: str, derivative: str, *asymptotics: Asymptotic, **more: Any)
 
 # What J and I have in common.
 _FIRST_KIND: dict[str, Any] = {
-    "special": lambda nu, z: str(int(nu == 0)) if z == 0 and nu is not None and nu >= 0 else None,
     "cutless": lambda nu, z: whole(nu) is not None,
     "undefined": lambda nu, z: z == 0 and acb(nu).real < 0 and not acb(nu).contains_integer(),
 }
-
-
-def _near_zero(sign: str) -> Asymptotic:
-    return exactly(f"(z/2)^nu*hyper([], [nu + 1], {sign}z^2/4)/gamma(nu + 1)", "1/z")
 
 
 def _besselk_bound(*_: Any) -> tuple[str, str]:
@@ -150,7 +145,7 @@ def _bessely_near_zero(_: int, nu: fmpq | None, z: Any) -> tuple[str, ...]:
         return "2*(log(z/2) + EulerGamma)*besselj(0, z)/pi", "z^2/4"
     if whole(nu) is not None:
         return ()
-    return ("(besselj(nu, z)*cos(pi*nu) - besselj(-nu, z))/sin(pi*nu)",)
+    return (laws.BESSEL_SERIES["y"],)
 
 
 def _hankel_function(kind: int, sign: str, unit: complex) -> Function:
@@ -205,7 +200,9 @@ def hypergeometric(p: int, q: int) -> Function:
         latex=rf"{{}}_{{{p}}}F_{{{q}}}\left({', '.join(slots[:p])}; {', '.join(slots[p:-1])}; "
         rf"{slots[-1]}\right)",
         undefined=undefined,
-        provided=tuple(b),
+        poles=tuple(b),
+        provided=tuple(b) if a else (),
+        laws=laws.of_hypergeometric(a, b),
         reach=dict.fromkeys([*a, *b], 1e4),
         cuts=(ABOVE_ONE,) if p > q else (),
         derivatives={"z": f"hyper({raised[0]}, {raised[1]}, z){ratio}"},
@@ -227,6 +224,7 @@ def regularized(p: int, q: int) -> Function:
     a, b = plain.arguments[:p], plain.arguments[p:-1]
     rows = [f"[{', '.join(row)}]" for row in (a, b)]
     raised = [f"[{', '.join(f'{x} + 1' for x in row)}]" for row in (a, b)]
+    quotient = f"hyper({rows[0]}, {rows[1]}, z)" + "".join(f"/gamma({x})" for x in b)
     slope = f"hyper_regularized({raised[0]}, {raised[1]}, z)" + "".join(f"*{x}" for x in a)
     return Function(
         f"hyper_regularized_{p}_{q}",
@@ -235,7 +233,8 @@ def regularized(p: int, q: int) -> Function:
         latex=plain.latex.replace("F_", r"\tilde{F}_"),
         reach=plain.reach,
         cuts=plain.cuts,
-        definition=f"hyper({rows[0]}, {rows[1]}, z)" + "".join(f"/gamma({x})" for x in b),
+        definition=quotient,
+        series=quotient,
         provided=b,
         derivatives={"z": slope},
     )
@@ -286,6 +285,8 @@ RECORDS = (
         special=_zeta_special,
         asymptotics=(Asymptotic("s", 1 / 4, _zeta_series),),
         alternative=laws.zeta_as_polygamma,
+        poles=("s - 1", "a"),
+        laws=(laws.RIEMANN,),
     ),
     Function(
         "polylog",
@@ -319,6 +320,9 @@ RECORDS = (
         derivatives={"z": "n*(z*legendre(n, z) - legendre(n - 1, z))/(z^2 - 1)"},
         special=_legendre_special,
         lowering="((2*n - 1)*z*legendre(n - 1, z) - (n - 1)*legendre(n - 2, z))/n",
+        parities=("", "(-1)^n*legendre(n, -z)"),
+        poles=("z + 1",),
+        series="hyper([-n, n + 1], [1], (1 - z)/2)",
     ),
     _bessel(
         "j",
@@ -331,7 +335,7 @@ RECORDS = (
                 ("exp(-I*(z - nu*pi/2 - pi/4))/sqrt(2*pi*z)", "I*z"),
             ),
         ),
-        _near_zero("-"),
+        exactly(laws.BESSEL_SERIES["j"], "1/z"),
         **_FIRST_KIND,
         **laws.of_bessel("j"),
     ),
@@ -343,7 +347,7 @@ RECORDS = (
             0,
             _waves(("exp(z)/sqrt(2*pi*z)", "-z"), ("I*exp(I*pi*nu - z)/sqrt(2*pi*z)", "z")),
         ),
-        _near_zero(""),
+        exactly(laws.BESSEL_SERIES["i"], "1/z"),
         **_FIRST_KIND,
         **laws.of_bessel("i"),
     ),

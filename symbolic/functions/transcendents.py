@@ -116,6 +116,7 @@ RECORDS = (
         cuts=(ABOVE_ONE,),
         derivatives={"z": "(elliptic_e(z) - (1 - z)*elliptic_k(z))/(2*z*(1 - z))"},
         values={"0": "pi/2"},
+        series="pi*hyper([1/2, 1/2], [1], z)/2",
     ),
     Function(
         "elliptic_e",
@@ -127,6 +128,7 @@ RECORDS = (
         cuts=(ABOVE_ONE,),
         derivatives={"z": "(elliptic_e(z) - elliptic_k(z))/(2*z)"},
         values={"0": "pi/2", "1": "1"},
+        series="pi*hyper([-1/2, 1/2], [1], z)/2",
     ),
     Function(
         "LambertW",

@@ -7,11 +7,13 @@ as those with tan(x/2) do, is of no use.
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 import sympy as sp
-from beltrami.proofs.provers.analysis import substitutions
 from beltrami.proofs.provers.analysis.boxes import Box, at
 from beltrami.proofs.provers.analysis.limits import Approach
 from beltrami.proofs.provers.analysis.smooth import Calculus
+from beltrami.symbolic.exact.setting import Setting
 from beltrami.symbolic.language import tree
 from beltrami.symbolic.language.tree import INFINITY, ONE, ZERO, Node, Symbol
 
@@ -21,10 +23,20 @@ from beltrami.errors import UnsupportedError
 def integrated(e: Node, box: Box, calculus: Calculus) -> Node:
     """The formula with each integral carried out, but for those under a derivative or the like."""
     if isinstance(e, tree.Integral):
-        return substitutions.value(e, box, calculus) or _value(e, box, calculus)
+        return _by_the_field(e, box) or _value(e, box, calculus)
     if isinstance(e, tree.Relation | tree.Add | tree.Mul | tree.Pow | tree.Call):
         return e.map(lambda part: integrated(part, box, calculus))
     return e
+
+
+def _by_the_field(e: tree.Integral, box: Box) -> Node | None:
+    """On a box no thin set is excepted, so it must not divide by what may be 0."""
+    with suppress(UnsupportedError, ArithmeticError):
+        setting = Setting(box.where)
+        found = setting.field.formula(setting.value(e).collected())
+        setting.require_sound()
+        return None if setting.conditions() else found
+    return None
 
 
 def _path(e: tree.Integral, t: Node) -> tuple[Node, Node, Node]:

@@ -6,17 +6,17 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from beltrami.proofs.provers.analysis import (
-    angles,
     certificates,
     constancy,
     enclosures,
     equations,
     induction,
+    integers,
     laws,
-    series,
 )
 from beltrami.proofs.provers.analysis.antiderivatives import integrated
 from beltrami.proofs.provers.analysis.boxes import Box, faces
+from beltrami.proofs.provers.analysis.closing import closed
 from beltrami.proofs.provers.analysis.inequalities import Prover
 from beltrami.proofs.provers.analysis.kinks import smooth_cases
 from beltrami.proofs.provers.analysis.smooth import Calculus
@@ -25,6 +25,7 @@ from beltrami.symbolic.exact.setting import Setting
 from beltrami.symbolic.language import tree
 from beltrami.symbolic.language.tree import Relation
 from beltrami.symbolic.points.balls import Balls
+from beltrami.symbolic.points.domains import Integers, Reals
 
 from beltrami.errors import UnsupportedError
 from beltrami.runtime.precision import working_precision
@@ -41,8 +42,8 @@ def arguments(setting: Setting, relation: Relation) -> list[str]:
             return ["enclosure"]
         if any(map(_is_a_high_power, tree.nodes(plain))):
             return []
-        if plain.sign == "==" and (name := _for_an_equation(setting, plain, prover.calculus)):
-            return [name]
+        if plain.sign == "==" and (names := _for_an_equation(setting, plain, prover.calculus)):
+            return names
         found = []
         for values, box in faces(plain, setting.where):
             if not (names := _on_a_box(tree.substituted(plain, values), box, prover)):
@@ -61,35 +62,56 @@ def _is_a_high_power(e: tree.Node) -> bool:
     return any(abs(n) > MOST_POWER for n in numbers)
 
 
-def _for_an_equation(setting: Setting, relation: Relation, calculus: Calculus) -> str | None:
-    def by_laws(r: tree.Node) -> bool:
-        assert isinstance(r, Relation)
-        strict = [assumption for assumption in setting.assume if assumption.is_strict]
-        return laws.proves(Setting(setting.where, strict), r)
-
-    def by_fractions() -> bool:
-        closed = series.summed(relation, setting.where)
-        return closed is not relation and by_laws(closed)
-
+def _for_an_equation(setting: Setting, relation: Relation, calculus: Calculus) -> list[str]:
     attempts: dict[str, Callable[[], bool]] = {
         "induction": lambda: induction.proves(setting, relation, calculus.is_smooth),
         "a telescoping certificate": lambda: certificates.proves(setting, relation, calculus),
-        "functional equations": lambda: by_laws(relation),
-        "partial fractions": by_fractions,
-        "exponentials of angles": lambda: angles.proves(relation),
         "a differential equation": lambda: equations.proves(setting.where, relation),
     }
+    wide = _on_an_open_set(setting)
+    if names := _by_rewriting(wide, relation):
+        return names
     for name, attempt in attempts.items():
         with suppress(UnsupportedError, ArithmeticError):
             if attempt():
-                return name
-    return None
+                return [name]
+    for case in integers.cases(wide, relation):
+        if not (found := _by_rewriting(*case)):
+            return []
+        names += found
+    return names
+
+
+def _on_an_open_set(setting: Setting) -> Setting:
+    """Laws extend by continuity, which a weak assumption could leave no room for.
+
+    The field knows an end such as π only roughly, so the ends of open ranges are assumed as well.
+    """
+    assume = []
+    for r in setting.assume:
+        if r.sign in ("<", ">", "!=") or all(isinstance(setting.where.get(x), Integers) for x in r.free):
+            assume.append(r)
+    for x, span in setting.where.items():
+        if isinstance(span, Reals) and span.inner != span.outer and not span.closed:
+            bounds = Relation(">", x, span.low), Relation("<", x, span.high)
+            assume += [r for r in bounds if not tree.infinite(r.right)]
+    return Setting(setting.where, assume)
+
+
+def _by_rewriting(setting: Setting, relation: Relation) -> list[str]:
+    with suppress(UnsupportedError, ArithmeticError):
+        names: list[str] = []
+        plain = closed(setting, relation, names)
+        assert isinstance(plain, Relation)
+        if (more := laws.proof(setting, plain, relation)) is not None:
+            return names + more or [laws.LAWS]
+    return []
 
 
 def _on_a_box(relation: tree.Node, box: Box, prover: Prover) -> list[str]:
-    closed = integrated(relation, box, prover.calculus)
-    names = [] if closed is relation else ["a checked antiderivative or substitution"]
-    for case, piece in smooth_cases(closed, box, prover):
+    plain = integrated(relation, box, prover.calculus)
+    names = [] if plain is relation else ["a checked antiderivative or substitution"]
+    for case, piece in smooth_cases(plain, box, prover):
         assert isinstance(case, Relation)
         if (way := _for_smooth_sides(case, piece, prover)) is None:
             return []
@@ -108,4 +130,4 @@ def _for_smooth_sides(relation: Relation, box: Box, prover: Prover) -> str | Non
         return ""
     if constancy.vanishes(relation.left - relation.right, box, calculus):
         return "a vanishing derivative"
-    return _for_an_equation(Setting(box.where), relation, calculus)
+    return "; ".join(_by_rewriting(Setting(box.where), relation)) or None

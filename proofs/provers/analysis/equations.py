@@ -45,7 +45,7 @@ def _proves(where: Where, f: Call, g: Node) -> bool:
     left = theta_plus(theta_plus(g, lower - ONE), ZERO)
     equation = Relation("==", left, z * reduce(theta_plus, upper, g))
     start = Relation("==", at(g, z, ZERO), ONE)
-    return all(laws.proves(Setting(where), r) for r in (start, equation))
+    return all(laws.proof(Setting(where), r) is not None for r in (start, equation))
 
 
 def _is_analytic(e: Node, z: Node, where: Where) -> bool:

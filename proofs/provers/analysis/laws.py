@@ -2,71 +2,170 @@
 
 What the field leaves of an identity is rewritten, and given to it again:
 
+- a function is written in simpler terms, where its record has a law for those arguments;
 - functions such as Γ, whose arguments move at different rates or in opposite directions, are
   brought to one rate by their multiplication and reflection formulas;
 - a family such as Bessel's is brought down to its two lowest orders by its recurrence;
-- values at rational points are written in simpler terms.
+- a transformation such as Euler's is taken if it leaves fewer functions;
+- logarithms are related to each other, and at last functions become hypergeometric series.
 
-Each law holds wherever its sides are defined, so the choice of laws needs no check. That set must
-leave no value of an integer out, so no new pole or divisor may depend on an integer.
+Each law holds off a thin set, so the choice of laws needs no check. Each step must be regular at all
+integers, and the functions that it rewrites must be continuous where the statement is defined.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
 import sympy as sp
 from beltrami.proofs.provers import exact
+from beltrami.proofs.provers.analysis import logarithms, reductions
 from beltrami.proofs.provers.analysis.boxes import replaced
+from beltrami.proofs.provers.analysis.closing import PLAIN
+from beltrami.proofs.provers.analysis.integers import is_never_a_pole, require_regular
 from beltrami.proofs.provers.analysis.lattices import at_rationals
-from beltrami.symbolic.exact.factored import Element
 from beltrami.symbolic.exact.setting import Setting
-from beltrami.symbolic.functions import record
+from beltrami.symbolic.exact.wholeness import is_whole
+from beltrami.symbolic.functions import grouped, record
+from beltrami.symbolic.functions.record import Law
 from beltrami.symbolic.language import tree
 from beltrami.symbolic.language.door import to_sympy
 from beltrami.symbolic.language.parser import instance
-from beltrami.symbolic.language.tree import ZERO, Call, Node, Relation
+from beltrami.symbolic.language.tree import ZERO, Call, Node, Relation, call
 from beltrami.symbolic.points.balls import rational
-from beltrami.symbolic.points.domains import Where
 from sympy import Expr
 
 from beltrami.errors import UnsupportedError
 
-MOST_ROUNDS, MOST_FACTORS = 12, 12
+MOST_ROUNDS, MOST_FACTORS = 24, 12
+LAWS = "functional equations"
+Change = dict[Node, Node]
 
 
-def proves(setting: Setting, relation: Relation) -> bool:
-    rest = rewritten(setting, setting.value(relation.left) - setting.value(relation.right))
-    if setting.field.kinked_bases:
-        return False
-    return exact.holds(setting, Relation("==", setting.field.formula(rest.collected()), ZERO), {})
-
-
-def rewritten(setting: Setting, rest: Element) -> Element:
-    given = setting.conditions()
+def proof(
+    setting: Setting, relation: Relation, original: Relation | None = None
+) -> list[str] | None:
+    """The names of the arguments that it takes, if it is shown. It may stand for an `original`."""
+    own, names = setting.narrowed({}), []
+    may_jump = not _are_continuous(setting.narrowed({}), original or relation)
+    rest = own.value(relation.left) - own.value(relation.right)
+    if own.field.kinked_bases:
+        return None
+    seen = set()
     for _ in range(MOST_ROUNDS):
-        formula = setting.field.formula(rest.collected())
-        if (change := next(filter(None, _changes(formula, setting.where)), None)) is None:
+        require_regular(own)
+        if not (rest := rest.collected()).terms:
+            return names
+        if (formula := own.field.formula(rest)) in seen:
             break
-        rest = setting.value(replaced(formula, change))
-    new = [u for u in setting.conditions() if u not in given]
-    if any(x.is_integer for u in new for x in u.free_symbols):
-        raise UnsupportedError("a law divides by what may be 0 at an integer")
-    return rest
+        seen.add(formula)
+        calls = [e for e in _calls(formula) if not (may_jump and _is_series(e))]
+        for name, attempt in _changes(setting, formula, calls):
+            if change := _sorted(formula) or attempt():
+                names.append(name)
+                break
+        else:
+            break
+        own = setting.narrowed({})
+        rest = own.value(replaced(formula, change))
+    return None
 
 
-def _changes(formula: Node, where: Where) -> Iterator[dict[Node, Node]]:
-    calls = sorted({e for e in tree.nodes(formula) if isinstance(e, Call)}, key=repr)
-    yield _in_other_terms(calls)
-    yield _to_one_rate(calls)
-    yield _to_lower_orders(calls, where)
-    yield at_rationals(calls)
+def _changes(
+    setting: Setting, formula: Node, calls: Sequence[Call]
+) -> Iterator[tuple[str, Callable[[], Change]]]:
+    yield LAWS, lambda: _in_other_terms(calls) or _by_simpler_laws(setting, calls)
+    yield LAWS, lambda: _transformed(setting, formula, calls)
+    yield "a differential equation", lambda: reductions.elementary(setting.narrowed({}), calls)
+    yield LAWS, lambda: _to_one_rate(calls) or _to_lower_orders(calls) or at_rationals(calls)
+    yield "relations among logarithms", lambda: logarithms.related(setting, calls)
+    yield LAWS, lambda: _to_series(calls)
 
 
-def _in_other_terms(calls: Sequence[Call]) -> dict[Node, Node]:
+def _calls(formula: Node) -> list[Call]:
+    return sorted({e for e in tree.nodes(formula) if isinstance(e, Call)}, key=repr)
+
+
+def _is_series(e: Call) -> bool:
+    return grouped(e.name) is not None and "regularized" not in e.name
+
+
+def _are_continuous(setting: Setting, relation: Relation) -> bool:
+    """At a pole of a lower parameter, a series that ends has a value which is not its limit.
+
+    That does no harm if the statement has a gamma function that is undefined there.
+    """
+    gammas = [setting.value(*e.arguments) for e in _outer_calls(relation) if e.name == "gamma"]
+
+    def is_clear(e: Node, others: Sequence[Any]) -> bool:
+        u = setting.value(e).collected()
+        gaps = ((u - other).collected().rational for other in others)
+        is_undefined = any(gap is not None and gap >= 0 and gap.q == 1 for gap in gaps)
+        return is_undefined or is_never_a_pole(setting, u)
+
+    for e in filter(_is_series, _calls(relation)):
+        upper, lower = e.arguments[: grouped(e.name)], e.arguments[grouped(e.name) : -1]
+        if not (all(is_clear(a, ()) for a in upper) or all(is_clear(b, gammas) for b in lower)):
+            return False
+    return True
+
+
+def _outer_calls(e: Node) -> Iterator[Call]:
+    if isinstance(e, Call):
+        yield e
+    for part in e.parts if isinstance(e, PLAIN) else ():
+        yield from _outer_calls(part)
+
+
+def _sorted(formula: Node) -> Change:
+    """The order of a series' parameters does not matter, but two orders make two generators."""
+    kinds: dict[Any, Call] = {}
+    change: Change = {}
+    for e in (e for e in _calls(formula) if (grouped(e.name)) is not None):
+        p, (*parameters, z) = grouped(e.name), e.arguments
+        key = (e.name, *sorted(parameters[:p], key=repr), *sorted(parameters[p:], key=repr), z)
+        if kinds.setdefault(key, e) is not e:
+            change[e] = kinds[key]
+    return change
+
+
+def _applies(setting: Setting, e: Call, law: Law) -> bool:
+    tests = [Relation("==", instance(e, x), instance(e, value)) for x, value in law.at.items()]
+    tests += [Relation(">", call("re", instance(e, u)), ZERO) for u in law.positive]
+    with suppress(UnsupportedError, ArithmeticError):
+        own = setting.narrowed({})
+        orders = (own.value(instance(e, n)).collected() for n in law.whole)
+        # A fixed order has laws of its own.
+        are_whole = all(n.rational is None and is_whole(own.field, n) for n in orders)
+        return are_whole and all(exact.holds(own, test, {}) for test in tests)
+    return False
+
+
+def _by_simpler_laws(setting: Setting, calls: Sequence[Call]) -> Change:
+    laws = ((e, law) for e in calls for law in reversed(record(e.name).laws) if law.simpler)
+    return {e: instance(e, law.formula) for e, law in laws if _applies(setting, e, law)}
+
+
+def _transformed(setting: Setting, formula: Node, calls: Sequence[Call]) -> Change:
+    def count(f: Node, name: str) -> int:
+        return sum(e.name == name for e in _calls(replaced(f, _sorted(f))))
+
+    for e, law in ((e, law) for e in calls for law in record(e.name).laws if not law.simpler):
+        if count(formula, e.name) > 1 and _applies(setting, e, law):
+            change: Change = {e: instance(e, law.formula)}
+            with suppress(UnsupportedError, ArithmeticError):
+                own = setting.narrowed({})
+                after = own.field.formula(own.value(replaced(formula, change)).collected())
+                if count(after, e.name) < count(formula, e.name):
+                    return change
+    return {}
+
+
+def _in_other_terms(calls: Sequence[Call]) -> Change:
     texts = {e: record(e.name).alternative(*map(_number, e.arguments)) for e in calls}
     return {e: instance(e, text) for e, text in texts.items() if text}
 
@@ -80,14 +179,9 @@ def _moving_part(e: Node) -> Expr:
     return sp.expand(to_sympy(e)).as_independent(sp.Symbol, as_Add=True)[1]
 
 
-def _has_integer(e: Node) -> bool:
-    return any(getattr(x, "kind", "integer") == "integer" for x in e.free)
-
-
-def _to_one_rate(calls: Sequence[Call]) -> dict[Node, Node]:
+def _to_one_rate(calls: Sequence[Call]) -> Change:
     moving = [e for e in calls if record(e.name).multiplication and e.arguments[-1].free]
-    moving = [e for e in moving if not _has_integer(e)]
-    found: dict[Node, Node] = {}
+    found: Change = {}
     for e in moving:
         own = _moving_part(e.arguments[-1])
         ratios = [sp.cancel(_moving_part(other.arguments[-1]) / own) for other in moving]
@@ -103,17 +197,18 @@ def _to_one_rate(calls: Sequence[Call]) -> dict[Node, Node]:
     return found
 
 
-def _to_lower_orders(calls: Sequence[Call], where: Where) -> dict[Node, Node]:
+def _to_lower_orders(calls: Sequence[Call]) -> Change:
     family = [e for e in calls if record(e.name).lowering]
-    found: dict[Node, Node] = {}
+    found: Change = {}
     for e in family:
-        function = record(e.name)
         order = to_sympy(e.arguments[-2])
         others = [to_sympy(other.arguments[-2]) for other in family if other.name == e.name]
         gaps = [sp.expand(order - other) for other in (*others, -sp.S.Half)]
-        # At a pole of a lower parameter, a series that ends has a value which breaks the law.
-        margins = (instance(e, f"re({b}) - 2") for b in function.provided)
-        is_clear = (exact.holds(Setting(where), Relation(">", u, ZERO), {}) for u in margins)
-        if any(gap.is_Integer and gap >= 2 for gap in gaps) and all(is_clear):
-            found[e] = instance(e, function.lowering)
+        if any(gap.is_Integer and gap >= 2 for gap in gaps):
+            found[e] = instance(e, record(e.name).lowering)
     return found
+
+
+def _to_series(calls: Sequence[Call]) -> Change:
+    texts = {e: record(e.name).series for e in calls}
+    return {e: instance(e, text) for e, text in texts.items() if text}

@@ -1,0 +1,56 @@
+"""How an element depends on the integer variables."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from beltrami.symbolic.exact.factored import Element
+from flint import fmpq
+
+if TYPE_CHECKING:
+    from beltrami.symbolic.exact.field import Field
+
+
+def has_integers(field: Field, z: Element) -> bool:
+    return any(map(field.is_integer, field.variables(z)))
+
+
+def whole_part(field: Field, z: Element) -> Element:
+    """Its terms in the integer variables and its constant, with their coefficients rounded down."""
+    parts = []
+    for term in field.summands(z):
+        ((monomial, c),) = term.terms.items()
+        if term.is_polynomial and all(map(field.is_integer, term.generators)):
+            parts.append(Element(field, {monomial: fmpq(1)}) * field.constant(c.floor()))
+    return field.sum(parts)
+
+
+def is_whole(field: Field, z: Element) -> bool:
+    return (
+        all(map(field.is_integer, z.generators))
+        and not (z - whole_part(field, z)).collected().terms
+    )
+
+
+def always_varies(field: Field, z: Element) -> bool:
+    """Whether it is a polynomial that is not constant, whatever values the integers take."""
+    atoms = (field.atoms[g] for g in z.generators)
+    below = (field.factor(f) for monomial in z.terms for f, k in monomial if k < 0)
+    if any(map(field.variables, below)) or any(a.arguments or a.is_unknown for a in atoms):
+        return False
+    kinds = [set(map(field.is_integer, field.variables(term))) for term in field.summands(z)]
+    return {False} in kinds and {False, True} not in kinds
+
+
+def at_each_order(field: Field, test: Callable[..., Any], arguments: Sequence[Element]) -> bool:
+    """A record's test of rational arguments, where the first may also be a whole variable.
+
+    Such a test asks only whether an order is whole, and how it compares with 0.
+    """
+    first, *numbers = (a.rational for a in arguments)
+    if first is not None or not is_whole(field, arguments[0]):
+        return bool(test(first, *numbers))
+    sign = field.signs.of(arguments[0])
+    least = -1 if sign is None or sign.direction < 0 else int(sign.strict)
+    return all(test(fmpq(n), *numbers) for n in range(least, 3))
