@@ -145,7 +145,7 @@ class Decider:
     def _arguments(self, setting: Setting, unproved: list[Instance]) -> list[str]:
         """The names of those by which the provers of analysis show all that is left."""
         plan, names = self.plan, list[str]()
-        if plan.is_light or plan.for_model or setting.sizes or not self.has_field:
+        if plan.is_light or setting.sizes or not self.has_field:
             return []
         with self._until(PROOF, min(plan.proving, ANALYSIS)):
             for relation, indices in unproved:

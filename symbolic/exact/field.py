@@ -120,7 +120,8 @@ class Field(Ring):
 
     def exp(self, element: Element) -> Element:
         factors = []
-        for term in self.summands(element):
+        products = (Element(self, {m: c}).rooted() for m, c in element.terms.items())
+        for term in self.summands(self.sum(products)):
             ((monomial, c),) = term.terms.items()
             unit = Element(self, {monomial: fmpq(1)})
             factors.append(self._exp(unit, int(c.denominator)) ** int(c.numerator))
@@ -188,6 +189,9 @@ class Field(Ring):
             exponent = self.sum(atom.arguments[0] * self.constant(k) for atom, k in waves)
             if self.is_real(exponent):
                 return exponent
+        g = self.as_generator(positive)
+        if g is not None and self.atoms[g].head == "gamma" and self.signs.is_positive_function(g):
+            return self.atom("loggamma", *self.atoms[g].arguments)
         return self.atom("log", positive)
 
     def power(self, base: Element, exponent: Element) -> Element:

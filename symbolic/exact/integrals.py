@@ -11,11 +11,13 @@ from typing import Any
 from beltrami.symbolic.exact.exponentials import merged
 from beltrami.symbolic.exact.factored import Element
 from beltrami.symbolic.exact.terms import REFUSAL, Shape, Terms, require, whole
+from beltrami.symbolic.language.tree import I
 
 from beltrami.errors import UnsupportedError
 
-# ∫ exp(Bx − Cx²) dx over the line, and Euler's beta integral.
-GAUSS, BETA = "sqrt(pi/C)*exp(B^2/(4*C))", "beta(A, B)"
+# Euler's beta integral, and ∫ exp(Bx − Cx²) dx over the line and over x > 0.
+BETA, GAUSS = "beta(A, B)", "sqrt(pi/C)*exp(B^2/(4*C))"
+HALF_GAUSS = f"{GAUSS}*erfc(-B/(2*sqrt(C)))/2"
 # Over x > 0, the integrals of x^(A−1) times exp(−Bx^C), exp(−Bx − C/x), and exp(−BCx)/(1 − e^(−Cx)).
 EULER = "gamma(A/C)/(C*B^(A/C))"
 MACDONALD = "2*(C/B)^(A/2)*besselk(A, 2*sqrt(B*C))"
@@ -65,9 +67,7 @@ class Integrator(Terms):
             return self.value(BETA, a, b, by=shape.logs)
         require(not shape.beta.terms and not shape.logs[1])
         if ends == [-math.inf, math.inf]:
-            require(not shape.logs[0] and not shape.inverse.terms)
-            self.require_positive(-shape.square)
-            return self._gauss(whole(shape.alpha), shape.linear, -shape.square)
+            return self._gauss(shape, GAUSS)
         if ends == [0, math.inf]:
             return self._from_zero(shape)
         require(not has_rate and not shape.logs[0])
@@ -75,24 +75,29 @@ class Integrator(Terms):
             raise UnsupportedError(REFUSAL)
         return self._power(shape.alpha, low, high)
 
-    def _gauss(self, n: int, b: Element, c: Element) -> Element:
-        """∫ xⁿ exp(bx − cx²) dx over the line, by parts."""
-        field = self.field
-        before, moment = field.constant(0), self.value(GAUSS, self.one, b, c)
-        for k in range(n):
-            following = (b * moment + field.constant(k) * before) / (field.constant(2) * c)
-            before, moment = moment, following.collected()
+    def _gauss(self, shape: Shape, first: str) -> Element:
+        """∫ xⁿ exp(bx − cx²) dx by parts. The end at 0 adds to the first step."""
+        field, b, c = self.field, shape.linear, -shape.square
+        require(not shape.logs[0] and not shape.inverse.terms)
+        self.require_positive(c)
+        rest, moment = field.constant(int(first == HALF_GAUSS)), self.value(first, self.one, b, c)
+        for k in range(whole(shape.alpha)):
+            following = (b * moment + rest) / (field.constant(2) * c)
+            rest, moment = field.constant(k + 1) * moment, following.collected()
         return moment
 
     def _from_zero(self, shape: Shape) -> Element:
-        a, rate = shape.alpha + self.one, -(shape.linear + shape.square)
-        require(not (shape.linear.terms and shape.square.terms))
+        field, a, rate = self.field, shape.alpha + self.one, -(shape.linear + shape.square)
+        if shape.linear.terms and shape.square.terms:
+            return self._gauss(shape, HALF_GAUSS)
         if shape.inverse.terms:
             require(not shape.square.terms and not shape.logs[0])
             self.require_positive(rate, -shape.inverse)
             return self.value(MACDONALD, a, rate, -shape.inverse)
-        self.require_positive(a, rate)
-        degree = self.field.constant(2 if shape.square.terms else 1)
+        degree = field.constant(2 if shape.square.terms else 1)
+        frequency = field.signs.of(rate * field.atom(I))
+        # A wave converges by Dirichlet's test, if its amplitude falls.
+        self.require_positive(a, degree - a if frequency and frequency.strict else rate)
         return self.value(EULER, a, rate, degree, by=shape.logs)
 
     def _power(self, alpha: Element, low: Element, high: Element) -> Element:

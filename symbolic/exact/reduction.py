@@ -33,7 +33,7 @@ def reduced(interpret: Interpreter, name: str, arguments: list[Element]) -> Elem
     basic = {"exp": field.exp, "log": field.log, "conjugate": field.conjugate}
     if name in basic:
         return basic[name](*arguments)
-    arguments = [a.collected() for a in arguments]
+    arguments = [a.rooted() for a in arguments]
     numbers, (*others, z) = [a.rational for a in arguments], arguments
 
     def value(text: str, last: Element = z) -> Element:

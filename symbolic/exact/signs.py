@@ -69,7 +69,7 @@ class Signs:
 
     def assume_positive(self, element: Element, *, strict: bool) -> None:
         """Take element > 0, or ≥ 0, as given. It is usable if one factor's sign is left open."""
-        parts, rest = self.split(element.collected())
+        parts, rest = self.split(self._turned(element.collected()))
         for monomial, c in rest.terms.items():
             if len(monomial) == 1 and (strict or all(self._strict(part) for part, _ in parts)):
                 ((f, k),) = monomial
@@ -79,7 +79,7 @@ class Signs:
 
     def of(self, element: Element) -> Sign | None:
         """The sign of an element wherever it is defined."""
-        parts, rest = self.split(element.collected())
+        parts, rest = self.split(self._turned(element.collected()))
         c = rest.rational
         if c is None:
             return None
@@ -88,15 +88,33 @@ class Signs:
         )
         return Sign(-1 if c < 0 else 1, strict)
 
+    def _turned(self, product: Element) -> Element:
+        """With i times an imaginary factor as one real factor, as in Im z."""
+        field = self.field
+        odd = [f for monomial in product.terms for f, k in sorted(monomial) if k % 2]
+        if not any(
+            not field.weights[f] and field.atoms[min(field.degrees[f])].head is I for f in odd
+        ):
+            return product
+        for f in (f for f in odd if field.weights[f] and len(field.factors[f]) <= SHORT):
+            factor, i = field.factor(f), field.atom(I)
+            if not (factor + field.conjugate(factor)).collected().terms:
+                real = (factor * i).expanded()
+                lead = real.leading_coefficient()
+                turned = field.factor(field.intern(real / lead)) * field.constant(-lead) * i
+                images = {h: field.factor(h) for h in product.factors} | {f: turned}
+                return product.map_factors(images.__getitem__).rooted()
+        return product
+
     def never_zero(self, f: int) -> bool:
         sign, g = self._factor(f), self.field.as_generator(self.field.factor(f))
         if g is not None and self.field.atoms[g].head in ("exp", I):
             return all(self._finite_log(a) for a in self.field.atoms[g].arguments)
-        if g is not None and self._is_positive_function(g):
+        if g is not None and self.is_positive_function(g):
             return True
         return bool(sign and sign.strict) or f in self.nonzero or self.dominant(f) is not None
 
-    def _is_positive_function(self, g: int) -> bool:
+    def is_positive_function(self, g: int) -> bool:
         atom = self.field.atoms[g]
         is_positive = isinstance(atom.head, str) and record(atom.head).positive
         return is_positive and all(self.of(a) == POSITIVE for a in atom.arguments)
@@ -121,7 +139,7 @@ class Signs:
             if is_power and not self._finite_log(atom.arguments[0]):
                 return False
             is_special = isinstance(atom.head, str) and atom.head not in ELEMENTARY
-            if is_special and not self._is_positive_function(g):
+            if is_special and not self.is_positive_function(g):
                 return False
             if not all(map(self.is_finite, atom.arguments)):
                 return False
@@ -263,7 +281,7 @@ class Signs:
             return Range(fmpq(0), None, closed=not self._finite_log(atom.arguments[0]))
         if g in self.not_negative:
             return Range(fmpq(0), None, closed=not self.not_negative[g])
-        if self._is_positive_function(g):
+        if self.is_positive_function(g):
             return Range(fmpq(0), None)
         if isinstance(atom.head, Constant) and atom.head is not I:
             return _about(atom.head)

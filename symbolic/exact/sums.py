@@ -106,12 +106,18 @@ class Summer(Terms):
     def _require_in_the_disc(self, z: Element) -> None:
         self.require_positive(self.one - z * self.field.conjugate(z))
 
+    def _is_geometric(self, f: int) -> bool:
+        """Whether it is zᵏ for a fixed z, which is a divisor in its own right."""
+        atom = self.field.atoms[min(self.field.degrees[f])]
+        is_power = not self.field.weights[f] and atom.head == "exp"
+        return is_power and self.parts(atom.arguments[0])[1] == {min(self.variable.factors): 1}
+
     def _require_each_term(self, first: int, known: Element | None = None) -> None:
         """A factor or a function that has cancelled may still make one term undefined."""
         field = self.field
         moving = set(filter(self.moves, range(field.size)))
         for f in sorted(field.divisors):
-            if not moving.isdisjoint(field.degrees[f]):
+            if not moving.isdisjoint(field.degrees[f]) and not self._is_geometric(f):
                 require(field.signs.never_zero(f) or (first and f in self.variable.factors))
         for g in moving - (known.generators if known else set()):
             if field.atoms[g].arguments and field.atoms[g].head not in ELEMENTARY:

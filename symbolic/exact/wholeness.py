@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from beltrami.symbolic.exact.coefficients import by_powers
 from beltrami.symbolic.exact.factored import Element
 from flint import fmpq
 
@@ -35,12 +36,22 @@ def is_whole(field: Field, z: Element) -> bool:
 
 def always_varies(field: Field, z: Element) -> bool:
     """Whether it is a polynomial that is not constant, whatever values the integers take."""
-    atoms = (field.atoms[g] for g in z.generators)
     below = (field.factor(f) for monomial in z.terms for f, k in monomial if k < 0)
-    if any(map(field.variables, below)) or any(a.arguments or a.is_unknown for a in atoms):
+    if any(map(field.variables, below)) or not all(_is_plain(field, g) for g in z.generators):
         return False
-    kinds = [set(map(field.is_integer, field.variables(term))) for term in field.summands(z)]
-    return {False} in kinds and {False, True} not in kinds
+    terms = by_powers(
+        z, lambda g: bool(field.variables(field.generator(g))) and not field.is_integer(g)
+    )
+    slopes = (c.collected() for powers, c in terms.items() if powers)
+    return any(c.terms and all(map(field.signs.never_zero, c.factors)) for c in slopes)
+
+
+def _is_plain(field: Field, g: int) -> bool:
+    """Whether it is a constant, a variable or the conjugate of one."""
+    atom = field.atoms[g]
+    if atom.head == "conjugate":
+        return all(_is_plain(field, h) for h in atom.arguments[0].generators)
+    return not atom.arguments and not atom.is_unknown
 
 
 def at_each_order(field: Field, test: Callable[..., Any], arguments: Sequence[Element]) -> bool:

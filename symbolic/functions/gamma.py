@@ -103,6 +103,7 @@ def _polygamma_of_order(name: str, order: int) -> Function:
         undefined=at_gamma_pole,
         smooth_where=("z",),
         definition=f"polygamma({order}, z)",
+        spread=("Sum", f"N^{order + 1}*({name}(N*z) - {int(not order)}*log(N))"),
     )
 
 
@@ -129,6 +130,7 @@ RECORDS = (
         complement=lambda z: laws.GAMMA_REFLECTION,
         multiplication=laws.gamma_multiplication,
         alternative=laws.gamma_below_a_half,
+        spread=("Product", "(2*pi)^((N - 1)/2)*N^(1/2 - N*z)*gamma(N*z)"),
     ),
     Function(
         "factorial",

@@ -98,7 +98,15 @@ def polygamma_complement(order: fmpq | None, _: Any) -> str | None:
 
 
 def polygamma_value(order: fmpq | None, z: fmpq | None) -> str | None:
-    """Catalan's constant is (ψ′(1/4) − ψ′(3/4))/16, and the sum of these two is 2π²."""
+    """Gauss's digamma theorem, where the other laws fall short of it and its cosines are known.
+
+    Catalan's constant is (ψ′(1/4) − ψ′(3/4))/16, and the sum of these two is 2π².
+    """
+    if order == 0 and z is not None and z.q in (8, 12) and 0 < z < 1:
+        q = int(z.q)
+        terms = (f"cos({2 * k}*pi*z)*log((1 - cos({2 * k}*pi/{q}))/2)" for k in range(1, q // 2))
+        cotangent = "sin(2*pi*z)/(1 - cos(2*pi*z))"
+        return f"{' + '.join(terms)} - EulerGamma - log({2 * q}) - pi*{cotangent}/2"
     return "pi^2 + 8*Catalan" if (order, z) == (1, fmpq(1, 4)) else None
 
 

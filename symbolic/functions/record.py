@@ -148,6 +148,8 @@ class Function:
     # f in terms of itself with its last argument but one lower by 1 and by 2.
     lowering: str = ""
     laws: tuple[Law, ...] = ()
+    # "Sum" or "Product", and what that gives of f(z + k/N) over 0 ≤ k < N.
+    spread: tuple[str, ...] = ()
     # f in terms of the hypergeometric function.
     series: str = ""
 

@@ -287,6 +287,7 @@ RECORDS = (
         alternative=laws.zeta_as_polygamma,
         poles=("s - 1", "a"),
         laws=(laws.RIEMANN,),
+        spread=("Sum", "N^s*zeta(s, N*a)"),
     ),
     Function(
         "polylog",

@@ -11,10 +11,11 @@ from beltrami.proofs.provers.analysis.boxes import at
 from beltrami.proofs.provers.analysis.ratios import Ratios
 from beltrami.proofs.provers.analysis.series import Powers
 from beltrami.symbolic.exact.setting import Setting
+from beltrami.symbolic.exact.terms import REFUSAL, require
 from beltrami.symbolic.exact.wholeness import is_whole
 from beltrami.symbolic.functions import record
 from beltrami.symbolic.language import tree
-from beltrami.symbolic.language.parser import instance
+from beltrami.symbolic.language.parser import Parser, instance
 from beltrami.symbolic.language.tree import INFINITY, ONE, ZERO, Node, Relation, Symbol
 from beltrami.symbolic.points.domains import Integers
 
@@ -63,6 +64,8 @@ def _ways(setting: Setting, e: tree.Over, names: list[str]) -> Iterator[Way]:
     def ratios(skipped: int = 0) -> Ratios:
         return Ratios(wider.narrowed({}), k, at(term, k, k + skipped))
 
+    if e.high is not INFINITY:
+        yield "a multiplication theorem", lambda: _spread(wider, type(e).__name__, term, k, count)
     if isinstance(e, tree.Product) and e.high is INFINITY:
         yield "Euler's product for Γ", lambda: ratios().infinite_product()
     elif isinstance(e, tree.Product):
@@ -77,6 +80,19 @@ def _ways(setting: Setting, e: tree.Over, names: list[str]) -> Iterator[Way]:
         # From its other end, a sum over z − k needs no reflection.
         for each in sorted((term, at(term, k, count - ONE - k)), key=lambda u: _falls(wider, u, k)):
             yield "partial fractions", lambda each=each: powers.finite(each, count)  # type: ignore[misc]
+
+
+def _spread(setting: Setting, kind: str, term: Node, k: Node, count: Node) -> Node:
+    """For a function whose last argument goes from z to z + 1 in equal steps."""
+    if not (isinstance(term, tree.Call) and record(term.name).spread[:1] == (kind,)):
+        raise UnsupportedError(REFUSAL)
+    function, first = record(term.name), at(term, k, ZERO)
+    *others, z = term.arguments
+    tests = Relation("==", z, first.parts[-1] + k / count), Relation(">", count, ZERO)
+    require(all(exact.holds(setting.narrowed({}), test, {}) for test in tests))
+    require(not any(k in u.free for u in others))
+    names = dict(zip((*function.arguments, "N"), (*first.parts, count), strict=True))
+    return Parser(names).expression(function.spread[1])
 
 
 def _falls(setting: Setting, term: Node, k: Node) -> bool:

@@ -3,9 +3,9 @@
 It is so by a certificate of the field, by its factors or terms, or by the provers for polynomials
 and enclosures. Failing these, one variable moves while the others stay:
 
-- a bounded function in f is replaced by a new variable, or a variable by a power of itself;
+- a bounded function or a positive argument becomes a new variable, or a variable a power of itself;
 - f rises from an end of the range, at which its limit is not negative;
-- f is concave between two such ends;
+- f is concave between two such ends, or its slope is convex or concave and turns only downwards;
 - f is convex, and is not negative where its slope is 0;
 - f(x) ≥ f(x + 1) on a range that goes to ∞, where the limit is not negative;
 - the range is cut at a number, or the logarithms of two positive terms are compared.
@@ -24,16 +24,19 @@ from math import prod
 import sympy as sp
 from beltrami.proofs.provers.analysis import enclosures, polynomials
 from beltrami.proofs.provers.analysis.boxes import Box, at, replaced
-from beltrami.proofs.provers.analysis.limits import Approach
+from beltrami.proofs.provers.analysis.limits import Approach, logs_expanded
 from beltrami.proofs.provers.analysis.smooth import Calculus, whole_exponent
-from beltrami.symbolic.functions import record
+from beltrami.symbolic.functions import ELEMENTARY, record
 from beltrami.symbolic.language import tree
 from beltrami.symbolic.language.parser import instance
 from beltrami.symbolic.language.tree import ONE, ZERO, Node, Relation, call
 from beltrami.symbolic.points.domains import Reals
 from sympy import Expr
 
-MOST_STEPS = 6
+from beltrami.runtime.timer import at_most
+
+MOST_STEPS, SOLVING_SECONDS = 6, 0.4
+PHASES = {"sin": "z", "cos": "z + pi/2"}
 
 
 @dataclass(frozen=True)
@@ -122,6 +125,8 @@ class Prover:
 
     def _sign_of_power(self, goal: Goal) -> int:
         f = goal.f
+        if isinstance(f, tree.Call) and (phase := PHASES.get(f.name)):
+            return self._sign_of_wave(instance(f, phase), goal.box)
         if not isinstance(f, tree.Pow):
             return int(isinstance(f, tree.Call) and f.name in ("exp", "sqrt"))
         n = whole_exponent(f)
@@ -130,8 +135,18 @@ class Prover:
             return 1
         return int(self._sign(goal.of(f.base)) ** (2 - n % 2))
 
+    def _sign_of_wave(self, phase: Node, box: Box) -> int:
+        """The sine keeps its sign between two multiples of π."""
+        for k in (0, 1, -1, 2):
+            gaps = phase - tree.PI * k, tree.PI * (k + 1) - phase
+            if all(self.calculus.sign(gap, box) > 0 for gap in gaps):
+                return -1 if k % 2 else 1
+        return 0
+
     def _by_calculus(self, goal: Goal) -> Iterator[bool]:
         yield self._by_a_bound(goal)
+        yield self._by_its_argument(goal)
+        yield self._by_logarithms(goal)
         exponents = [e.exponent.free for e in tree.nodes(goal.f) if isinstance(e, tree.Pow)]
         # Slopes by an exponent bring logarithms, so they come last.
         for x in sorted(goal.box.where, key=lambda x: sum(x in free for free in exponents)):
@@ -141,7 +156,6 @@ class Prover:
                 points = self._turning_points(slope, x, goal.box)
                 yield from (self._about(goal, x, slope, point) for point in points)
             yield self._falls_by_steps(goal, x)
-        yield self._by_logarithms(goal)
 
     def _by_a_bound(self, goal: Goal) -> bool:
         """With a new variable for a bounded function, which also takes the ends of its range."""
@@ -157,6 +171,18 @@ class Prover:
                     self.calculus.is_smooth(case.f, case.box) and self.shows(case) for case in cases
                 ):
                     return True
+        return False
+
+    def _by_its_argument(self, goal: Goal) -> bool:
+        """For a function that has its variables in one positive argument alone."""
+        for e in tree.nodes(goal.f):
+            if isinstance(e, tree.Call) and len((inner := e.arguments[-1]).free) > 1:
+                u = tree.fresh(tree.Symbol("u", "real", (), 0), goal.box.where)
+                f, box = replaced(goal.f, {inner: u}), goal.box.narrowed(u, ZERO, tree.INFINITY)
+                if f.free == {u} and self.calculus.sign(inner, goal.box) > 0:
+                    return self.calculus.is_smooth(f, box) and self.shows(
+                        replace(goal, f=f, box=box)
+                    )
         return False
 
     def _without_roots(self, f: Node, box: Box) -> Node | None:
@@ -188,13 +214,23 @@ class Prover:
         return False
 
     def _is_concave(self, goal: Goal, x: Node, slope: Node) -> bool:
-        """Then it lies above its chords, and is positive inside if it is so at one point."""
-        bend = self._slope(slope, x, goal.box)
-        if bend is None or 1 in self._directions(goal.box, bend):
-            return False
+        """Then it is least at an end, and is positive inside if it is so at one point."""
         at_ends = goal if len(goal.box.sides) > 1 else goal.of(goal.f, strict=False)
-        has_ends = all(self._holds_at_end(at_ends, x, side) for side in (1, -1))
-        return has_ends and self.shows(goal.of(-bend, strict=False))
+        if (bend := self._slope(slope, x, goal.box)) is None:
+            return False
+        seen = self._directions(goal.box, bend)
+        if seen == {1} or not all(self._holds_at_end(at_ends, x, side) for side in (1, -1)):
+            return False
+        if 1 not in seen:
+            return self.shows(goal.of(-bend, strict=False))
+        # So it is if a concave slope starts at 0 or above, or a convex one ends at 0 or below.
+        twist = self._slope(bend, x, goal.box)
+        return twist is not None and any(
+            self._directions(goal.box, twist) == {-side}
+            and self._holds_at_end(goal.of(slope * side, strict=False), x, side)
+            and self.shows(goal.of(twist * -side, strict=False))
+            for side in (1, -1)
+        )
 
     def _about(self, goal: Goal, x: Node, slope: Node, point: Node) -> bool:
         box, span = goal.box, goal.box.where[x]
@@ -233,7 +269,9 @@ class Prover:
         for large, negated in (goal.f.terms, goal.f.terms[::-1]):
             gap = call("log", large) - call("log", -negated)
             if _has_growth(goal.f) and self.calculus.is_smooth(gap, goal.box):
-                return self.shows(goal.of(gap))
+                return self.shows(
+                    goal.of(self.calculus.checked(logs_expanded, gap, goal.box) or gap)
+                )
         return False
 
 
@@ -263,6 +301,12 @@ def _factored(e: Expr) -> Expr:
 
 
 def _turning_points(slope: Node, x: Node, box: Box) -> list[Node]:
-    plain = [ZERO, ONE, *(y for y in box.where if y is not x)]
+    span = box.where[x]
+    middle = [] if None in span.outer else [(span.low + span.high) / 2]
+    plain = [*middle, ZERO, ONE, *(y for y in box.where if y is not x)]
     found = [point for point in plain if box.same(at(slope, x, point), ZERO)]
-    return found or box.proposed(lambda e, y: sp.solve(sp.powsimp(e), y, check=False)[:4], slope, x)
+    inside = [point for point in found if point.free or span.contains(point)]
+    if not inside and _functions(slope) <= ELEMENTARY:
+        with at_most(SOLVING_SECONDS):
+            return box.proposed(lambda e, y: sp.solve(sp.powsimp(e), y, check=False)[:4], slope, x)
+    return inside

@@ -15,6 +15,7 @@ from beltrami.symbolic.exact.factored import Element
 from beltrami.symbolic.exact.setting import Setting
 from beltrami.symbolic.exact.signs import POSITIVE
 from beltrami.symbolic.exact.wholeness import always_varies, has_integers, whole_part
+from beltrami.symbolic.exact.writing import written
 from beltrami.symbolic.functions import ELEMENTARY, record
 from beltrami.symbolic.language import tree
 from beltrami.symbolic.language.tree import Node, Relation
@@ -39,7 +40,7 @@ def require_regular(setting: Setting) -> None:
                 u = reduction.at(setting.interpret, atom.head, text, list(atom.arguments))
                 is_telling = function.poles or has_integers(field, u)
                 if is_telling and not is_seldom_a_pole(setting, u.collected()):
-                    raise UnsupportedError(f"{atom.head} may have a pole at an integer")
+                    raise UnsupportedError(f"{atom.head} may have a pole at {written(u)}")
 
 
 def _is_seldom_zero(setting: Setting, f: int) -> bool:

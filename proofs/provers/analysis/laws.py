@@ -30,7 +30,7 @@ from beltrami.proofs.provers.analysis.integers import is_never_a_pole, require_r
 from beltrami.proofs.provers.analysis.lattices import at_rationals
 from beltrami.symbolic.exact.setting import Setting
 from beltrami.symbolic.exact.wholeness import is_whole
-from beltrami.symbolic.functions import grouped, record
+from beltrami.symbolic.functions import ELEMENTARY, grouped, record
 from beltrami.symbolic.functions.record import Law
 from beltrami.symbolic.language import tree
 from beltrami.symbolic.language.door import to_sympy
@@ -52,7 +52,10 @@ def proof(
     """The names of the arguments that it takes, if it is shown. It may stand for an `original`."""
     own, names = setting.narrowed({}), []
     may_jump = not _are_continuous(setting.narrowed({}), original or relation)
-    rest = own.value(relation.left) - own.value(relation.right)
+    # The field cannot tell where a function of an inverse function is 0.
+    inner = (u for e in _calls(relation) for u in _calls(e) if u is not e and u.name in ELEMENTARY)
+    left, right = replaced(relation, _in_other_terms(list(inner))).parts
+    rest = own.value(left) - own.value(right)
     if own.field.kinked_bases:
         return None
     seen = set()

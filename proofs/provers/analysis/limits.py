@@ -2,7 +2,7 @@
 
 A function that is smooth at the end has its value there, and ∞ is brought to 0 by x ↦ 1/x. Sums,
 products and functions of limits follow. A function of x alone may also have an expansion with a
-bounded remainder whose constant term is exactly rational.
+bounded remainder whose constant term is exactly rational. Stirling's formula stands for log Γ.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import sympy as sp
-from beltrami.proofs.provers.analysis.boxes import Box, at
+from beltrami.proofs.provers.analysis.boxes import Box, at, replaced
 from beltrami.proofs.provers.analysis.smooth import Calculus, whole_exponent
 from beltrami.symbolic.functions import record
 from beltrami.symbolic.language import tree
@@ -46,7 +46,7 @@ class Approach:
         found = self._by_continuity(f) or self._by_parts(f)
         if found is None and (ball := self.enclosure(f)) is not None and ball.is_exact():
             return number(ball.fmpq())
-        return found or self._after_cancelling(f)
+        return found or self._after_cancelling(f) or self._by_stirling(f)
 
     def enclosure(self, f: Node) -> arb | None:
         if f.free != {self.x} or not isinstance(self.x, tree.Symbol):
@@ -90,6 +90,23 @@ class Approach:
         g = self.calculus.checked(_cancelled, at(f, self.x, place), near)
         return g and Approach(self.calculus, near, self.x, 1)._by_continuity(g)
 
+    def _by_stirling(self, f: Node) -> Node | None:
+        """log Γ(u) differs from Stirling's formula by what goes to 0 as u goes to ∞."""
+        e = next(
+            (e for e in tree.nodes(f) if isinstance(e, tree.Call) and e.name == "loggamma"), None
+        )
+        if e is None or self._infinite(*e.arguments) != 1:
+            return None
+        main = instance(e, record(e.name).asymptotics[0].terms(1, None)[0])
+        g, rest = replaced(f, {e: main}), replaced(f, {e: ZERO})
+        if not any(
+            self.box.same(f, rest + e * way) and self.box.same(g, rest + main * way)
+            for way in (1, -1)
+        ):
+            return None
+        plain = self.calculus.checked(logs_expanded, g, self.box)
+        return None if plain is None or e in tree.nodes(plain) else self.limit(plain)
+
     def _infinite(self, u: Node) -> int:
         """±1 if u is shown to go to ±∞, as a multiple of a power of x or of 1/(x − end)."""
         far = self.x * -self.side if tree.infinite(self.end) else self.x - self.end
@@ -100,6 +117,12 @@ class Approach:
             ):
                 return sign
         return 0
+
+
+def logs_expanded(e: sp.Expr) -> sp.Expr:
+    plain = sp.expand(sp.expand_log(e.rewrite(sp.factorial, sp.gamma), force=True), force=True)
+    logs = (u for u in plain.atoms(sp.log) if isinstance(u.args[0], sp.gamma))
+    return plain.xreplace({u: sp.loggamma(*u.args[0].args) for u in logs})
 
 
 def _cancelled(e: sp.Expr) -> sp.Expr:

@@ -27,10 +27,11 @@ BITS, MOST_TERMS, LARGEST = 400, 16, 200
 def related(setting: Setting, calls: Sequence[Call]) -> dict[Node, Node]:
     """One logarithm in terms of simpler ones, or their conjugates in terms of logarithms."""
     logs = sorted((e for e in calls if e.name == "log"), key=lambda e: len(repr(e)))
-    if mirrored := [
-        e.arguments[0] for e in calls if e.name == "conjugate" and e.arguments[0] in logs
-    ]:
-        return {call("conjugate", e): call("log", _norm(*e.parts)) - e for e in mirrored}
+    inner = {
+        e: _outermost(e) for e in calls if e.name == "conjugate" and tree.has(e.parts[0], Call)
+    }
+    if mirrored := {e: u for e, u in inner.items() if u.name == "log"}:
+        return {e: call("log", _norm(*u.parts)) - u for e, u in mirrored.items()}
     waves = (e for e in tree.nodes(*logs) if isinstance(e, Call) and e.name == "exp")
     exponents = [e.arguments[0] for e in waves if not any(u in logs for u in tree.nodes(e))]
     primes = [call("log", number(p)) for p in (2, 3, 5)]
@@ -44,6 +45,11 @@ def related(setting: Setting, calls: Sequence[Call]) -> dict[Node, Node]:
         if last in logs and _vanishes(setting, terms):
             return {last: tree.Add((ZERO, *(e * number(-terms[e] / terms[last]) for e in others)))}
     return {}
+
+
+def _outermost(e: Call) -> Call:
+    """The function whose conjugate it is."""
+    return max((u for u in tree.nodes(*e.parts) if isinstance(u, Call)), key=lambda u: len(repr(u)))
 
 
 def _norm(u: Node) -> Node:

@@ -59,11 +59,13 @@ class Sectors:
     def is_within_a_turn(self, terms: Mapping[Node, fmpq]) -> bool:
         """Whether the imaginary part of Σ k·term lies strictly between −2π and 2π."""
         sectors = {e: self._of(e) for e in terms}
-        for pair, joint in [((), between(0, 0, closed=True)), *self._triangles(terms, sectors)]:
-            others = (sectors[e].times(k) for e, k in terms.items() if e not in pair)
-            if max(reduce(Sector.plus, others, joint)) < End(fmpq(2), True):
-                return True
-        return False
+        groups: dict[tuple[Node, ...], Sector] = {
+            (e,): sector.times(terms[e]) for e, sector in sectors.items()
+        }
+        for f, g, joint in self._triangles(terms, sectors):
+            if (f,) in groups and (g,) in groups:
+                groups[f, g] = joint.meet(groups.pop((f,)).plus(groups.pop((g,))))
+        return max(reduce(Sector.plus, groups.values())) < End(fmpq(2), True)
 
     def _sign(self, e: Node) -> Sign | None:
         return self.setting.field.signs.of(self.setting.value(e))
@@ -100,25 +102,31 @@ class Sectors:
 
     def _triangles(
         self, terms: Mapping[Node, fmpq], sectors: Mapping[Node, Sector]
-    ) -> Iterator[tuple[tuple[Node, ...], Sector]]:
+    ) -> Iterator[tuple[Node, Node, Sector]]:
         """Pairs of logarithms, each with a bound on the sum of their terms."""
         logs = [e for e in terms if isinstance(e, Call) and e.name == "log" and e.free]
         for f, g in permutations(logs, 2):
-            (u,), (v,) = f.arguments, g.arguments
-            height = self.setting.value(call("im", v)).collected()
-            if abs(terms[f]) != abs(terms[g]) or not height.terms:
+            if abs(terms[f]) != abs(terms[g]) or not (way := self._slope(*f.parts, *g.parts)):
                 continue
-            # A scratch setting, since Im v is no divisor of the claim.
-            scratch = Sectors(self.setting.narrowed({}))
-            slope = call("im", u) / call("im", v)
-            ratio = scratch.setting.value(slope).collected()
-            is_opposed = (sign := scratch._sign(slope)) == Sign(-1, True)
-            if (
-                not (ratio.is_polynomial and sign and sign.strict)
-                or scratch._sign(u - slope * v) != POSITIVE
-            ):
-                continue
-            if terms[f] == terms[g] and is_opposed:
-                yield (f, g), PRINCIPAL.times(terms[f])
-            elif terms[f] != terms[g] and (not is_opposed or sectors[f] != PRINCIPAL):
-                yield (f, g), PRINCIPAL.times(terms[g])
+            if terms[f] == terms[g] and way < 0:
+                yield f, g, PRINCIPAL.times(terms[f])
+            elif terms[f] != terms[g] and way > 0:
+                yield f, g, PRINCIPAL.times(terms[g])
+            elif terms[f] != terms[g]:
+                # On the axis, the difference is ±π only if one of the two is negative.
+                ends = (End(fmpq(1), sectors[e].above == PRINCIPAL.above) for e in (g, f))
+                yield f, g, Sector(*ends).times(terms[f])
+
+    def _slope(self, u: Node, v: Node) -> int:
+        """The sign of λ, if u = λv + r for some r > 0. Otherwise 0."""
+        own = Sectors(self.setting.narrowed({}))
+        if not own.setting.value(call("im", v)).collected().terms:
+            return 0
+        field = own.setting.field
+        slope = field.formula(own.setting.value(call("im", u) / call("im", v)).rooted())
+        sign = own._sign(slope)
+        is_fit = sign and sign.strict and own._sign(u - slope * v) == POSITIVE
+        # λ must have a value everywhere, also where Im v is 0.
+        finite = self.setting.narrowed({})
+        finite.value(slope)
+        return sign.direction if sign and is_fit and not finite.conditions() else 0
