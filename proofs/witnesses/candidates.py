@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum, auto
-from itertools import islice, product
+from itertools import chain, islice, product, zip_longest
 from random import Random
 from typing import Any, NamedTuple
 
@@ -37,10 +37,14 @@ def ordinary(space: Space, simple: int, random: int) -> Iterator[Candidate]:
 
 
 def integers(space: Space, reach: int) -> Iterator[Candidate]:
-    """Each integer variable at each small value."""
+    """Each integer variable at each small value; and again, with the others as small as can be."""
     spans = {n: d for n, d in space.domains.items() if isinstance(d, Integers)}
     small = [(n, k) for n, span in spans.items() for k in span.near(reach)]
-    return _with(space, sorted(small, key=lambda pair: abs(pair[1])))
+    small.sort(key=lambda pair: abs(pair[1]))
+    least = {n: number(span.near(0)[0]) for n, span in spans.items()}
+    hints = [least | {n: number(k)} for n, k in small] if len(spans) > 1 else []
+    pairs = zip_longest(_with(space, small), hinted(space, hints))
+    return filter(None, chain.from_iterable(pairs))
 
 
 def far_integers(space: Space) -> Iterator[Candidate]:
@@ -66,25 +70,23 @@ def ends(space: Space) -> Iterator[Candidate]:
     return hinted(space, [*alone, *corners] if closed else [])
 
 
-def outlying(space: Space) -> Iterator[Candidate]:
-    """Each real variable a few periods from 0, and near the ends of its range."""
+def outlying(space: Space, kind: Kind) -> Iterator[Candidate]:
+    """Each real variable a few periods from 0, and near the ends of its range.
+
+    Some of these are still ordinary, so that a claim cannot pass on a part of its range.
+    """
+    share, reaches = (23, (73, 237)) if kind is Kind.CORE else (700, (1131,))
     hints = []
     for x, domain in space.domains.items():
         if isinstance(domain, Reals):
             low, high = domain.inner
-            width = 1 if low is None or high is None else high - low
-            steps = [
-                (low, fmpq(1, 23)),
-                (high, fmpq(-1, 23)),
-                (low, fmpq(1, 700)),
-                (high, fmpq(-1, 700)),
-            ]
-            near = [end + width * step for end, step in steps if end is not None]
-            centre = low or high or 0
-            far = [centre + way * fmpq(n, 10) for n in (73, 237, 1131) for way in (1, -1)]
+            step = (1 if low is None or high is None else high - low) / fmpq(share)
+            near = [end + way * step for end, way in ((high, -1), (low, 1)) if end is not None]
+            far = [(low or high or 0) + way * fmpq(n, 10) for n in reaches for way in (1, -1)]
             inside = filter(domain.contains, (number(significant(t, 9)) for t in (*far, *near)))
             hints += [(rank, {x: value}) for rank, value in enumerate(inside)]
-    return hinted(space, [hint for _, hint in sorted(hints, key=lambda pair: pair[0])])
+    ranked = [hint for _, hint in sorted(hints, key=lambda pair: pair[0])]
+    return (Candidate(found.point, kind) for found in hinted(space, ranked))
 
 
 def single_terms(space: Space) -> Iterator[Candidate]:

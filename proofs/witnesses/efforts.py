@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from beltrami.proofs.witnesses import candidates, cloud, lines
-from beltrami.proofs.witnesses.candidates import Candidate
+from beltrami.proofs.witnesses.candidates import Candidate, Kind
 from beltrami.proofs.witnesses.examiner import Examiner
 from beltrami.symbolic.language.tree import Relation
 from beltrami.symbolic.points.grid import Rule
@@ -90,11 +90,12 @@ def search(relations: Sequence[Relation], space: Space, effort: Effort) -> Itera
     budget = effort.budget
     yield Stage(candidates.ordinary(space, min(effort.search[0], 7), min(effort.search[1], 5)))
     yield Stage(candidates.ordinary(space, *effort.search), 4 * budget, suffices=True)
-    yield Stage(chain(candidates.single_terms(space), candidates.outlying(space)), 6 * budget)
-    bits = effort.finest if space.domains or effort is not EFFORTS[0] else 8 * effort.finest
-    finest = (
-        Candidate(point, candidates.Kind.FAR, bits) for point in islice(space.random(seed=2), 1)
+    yield Stage(candidates.single_terms(space), 3 * budget)
+    yield from (
+        Stage(candidates.outlying(space, kind), 3 * budget) for kind in (Kind.CORE, Kind.FAR)
     )
+    bits = effort.finest if space.domains or effort is not EFFORTS[0] else 8 * effort.finest
+    finest = (Candidate(point, Kind.FAR, bits) for point in islice(space.random(seed=2), 1))
     yield Stage(finest, 4 * budget)
     for relation in relations:
         yield Stage(lines.along_lines(relation, space), 2 * budget)

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from beltrami.proofs.witnesses.trial import Seen, Trial, tried
-from beltrami.symbolic.language.tree import Relation
+from beltrami.symbolic.language.tree import Node, Relation
 from beltrami.symbolic.points.balls import Balls
-from beltrami.symbolic.points.domains import Point
+from beltrami.symbolic.points.domains import Point, parts_of
 from beltrami.symbolic.points.grid import Rule
 from flint import acb, fmpq
 
@@ -22,6 +22,8 @@ ROUGH_DIGITS = 6
 FINE_BITS = 1400
 # Beside numbers beyond 2^±EXTREME, a difference may be too small for any precision to show.
 EXTREME = 200
+# At arguments up to this size, `FINE_BITS` still tell erf(x) from 1.
+MODERATE = 30
 _SETTLED = (Seen.HOLDS, Seen.FAILS, Seen.UNDEFINED, Seen.DIVERGES)
 
 
@@ -78,7 +80,8 @@ class Examiner:
                 self._has_confirmed |= trial.seen is Seen.HOLDS
             # Far out, numbers such as erf(x) and 1 differ by less than any precision shows.
             is_doubtful = "cancellation" in trial.estimates and trial.seen is not Seen.HOLDS
-            if is_doubtful and (is_far or any(map(_has_extreme_number, shared.values()))):
+            is_remote = is_far and not all(map(_is_moderate, point.values()))
+            if is_doubtful and (is_remote or any(map(_has_extreme_number, shared.values()))):
                 trial = replace(trial, seen=Seen.UNABLE, reason="its terms seem to cancel")
             yield trial
 
@@ -100,6 +103,11 @@ def is_gross(trial: Trial) -> bool:
     """Whether an estimated gap is far beyond its own error."""
     gap = acb(trial.left - trial.right)
     return bool(abs(gap.mid()) > GROSS * gap.rad())
+
+
+def _is_moderate(z: Node) -> bool:
+    size = sum(map(abs, parts_of(z)))
+    return bool(size == 0 or fmpq(1, MODERATE) < size < MODERATE)
 
 
 def _has_extreme_number(balls: Balls) -> bool:

@@ -192,13 +192,17 @@ class Hunt:
             elif len(bad) > (len(around) // 2 if is_pole and self.space.has_integers else 0):
                 self._void(trial if all(t.seen is trial.seen for t in around) else bad[0])
         elif trial.seen in (Seen.UNABLE, Seen.ROUGH) and kind is Kind.CORE and not tally.unable:
+            # The doubt stands if time runs out while it looks around.
+            earlier = tally.doubt
+            self._doubt(f"it cannot be evaluated: {trial.reason}", trial)
             around = self._around(trial, (2, 4), integers=False)
             bad = [t for t in around if t.seen not in (Seen.HOLDS, Seen.FAINT, Seen.TIED)]
             for other in (t for t in bad if t.seen is Seen.FAILS):
                 self._failed(other)
             if len(bad) > 1 or not self.space.is_continuous:
-                self._doubt(f"it cannot be evaluated: {trial.reason}", trial)
                 tally.unable = trial.seen is Seen.UNABLE
+            else:
+                tally.doubt = earlier
 
     def _void(self, trial: Trial) -> None:
         if trial.seen is Seen.DIVERGES and trial.relation.sign == "==":

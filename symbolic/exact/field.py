@@ -292,7 +292,7 @@ class Field(Ring):
             return (self.constant(cut.offset) + turn * atom.arguments[-1]).collected()
 
         function = record(atom.head)
-        if function.composite:  # its cuts are not listed, so any point may be on one
+        if function.composite or function.has_other_cut:  # any point may be on a cut
             return [self.constant(-1)]
         if at_each_order(self, function.cutless, atom.arguments):
             return []

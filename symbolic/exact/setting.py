@@ -10,10 +10,12 @@ from typing import Any, cast
 import sympy as sp
 from beltrami.symbolic.exact.derivation import Derivation
 from beltrami.symbolic.exact.factored import Element
+from beltrami.symbolic.exact.field import Atom, Field
 from beltrami.symbolic.exact.interpreter import Interpreter
 from beltrami.symbolic.exact.thinness import Thinness
+from beltrami.symbolic.exact.wholeness import is_whole
 from beltrami.symbolic.exact.writing import Writer
-from beltrami.symbolic.functions import record
+from beltrami.symbolic.functions import grouped, record
 from beltrami.symbolic.language.door import from_sympy, to_sympy
 from beltrami.symbolic.language.tree import (
     ZERO,
@@ -176,12 +178,23 @@ def require_values(interpret: Interpreter, thinness: Thinness | None = None) -> 
     for g, atom in list(enumerate(field.atoms)):
         if not isinstance(atom.head, str) or atom.head in ("exp", "log", "conjugate"):
             continue
+        if _may_diverge(field, atom):
+            raise UnsupportedError("a hypergeometric series that diverges is not shown to end")
         is_finite = record(atom.head).is_entire or field.signs.is_finite(field.generator(g))
         for u in () if is_finite else atom.arguments:
             if not _may_not_linger(interpret, thinness, u):
                 raise UnsupportedError(f"{atom.head} may be at a pole on a whole region")
         if thinness.is_plain(field.generator(g)) and not thinness.has_value(field.generator(g)):
             raise UnsupportedError(f"no point was found at which {atom.head} is defined")
+
+
+def _may_diverge(field: Field, atom: Atom) -> bool:
+    """Whether it is ₚF_q with p > q + 1, and no upper parameter is always 0, −1, −2, …."""
+    p = grouped(atom.head)
+    if p is None or 2 * p <= len(atom.arguments):
+        return False
+    signs = (field.signs.of(-a) for a in atom.arguments[:p] if is_whole(field, a))
+    return not any(sign and sign.direction > 0 for sign in signs)
 
 
 def _may_not_linger(interpret: Interpreter, thinness: Thinness, u: Element) -> bool:

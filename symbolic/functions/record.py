@@ -100,6 +100,8 @@ class Function:
     # It is real and analytic at real arguments that make each of these formulas positive.
     smooth_where: tuple[str, ...] | None = None
     cuts: tuple[Cut, ...] = ()
+    # Whether it also has a cut in another argument, on which it has no value.
+    has_other_cut: bool = False
     # Whether these other arguments, such as a whole order, leave it with no cut.
     cutless: Callable[..., Any] = _nowhere
     # Where this formula is 0, a function that is not holomorphic has a kink or a jump.

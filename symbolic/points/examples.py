@@ -38,11 +38,9 @@ def terms(function: Unknown, arguments: Sequence[Node]) -> list[tuple[Node, Node
         for k in range(len(monomials) + 3)
     )
     phase = rate * total(product(number(k, 2), u) for k, u in enumerate(arguments, 2))
-    parts = [
-        *(product(*m) for m in monomials),
-        call("exp", phase),
-        call("sin", phase + call("sin", phase)),
-    ]
+    # With one direction alone, the higher derivatives in several variables would be proportional.
+    ripples = total(call("sin", rate * u) for u in arguments)
+    parts = [*(product(*m) for m in monomials), call("exp", phase), call("sin", phase + ripples)]
     return list(zip(coefficients, parts, strict=True))
 
 
