@@ -91,9 +91,8 @@ def search(relations: Sequence[Relation], space: Space, effort: Effort) -> Itera
     yield Stage(candidates.ordinary(space, min(effort.search[0], 7), min(effort.search[1], 5)))
     yield Stage(candidates.ordinary(space, *effort.search), 4 * budget, suffices=True)
     yield Stage(candidates.single_terms(space), 3 * budget)
-    yield from (
-        Stage(candidates.outlying(space, kind), 3 * budget) for kind in (Kind.CORE, Kind.FAR)
-    )
+    for kind in (Kind.CORE, Kind.FAR):
+        yield Stage(candidates.outlying(space, kind), 3 * budget)
     bits = effort.finest if space.domains or effort is not EFFORTS[0] else 8 * effort.finest
     finest = (Candidate(point, Kind.FAR, bits) for point in islice(space.random(seed=2), 1))
     yield Stage(finest, 4 * budget)

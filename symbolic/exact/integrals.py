@@ -18,7 +18,7 @@ from beltrami.errors import UnsupportedError
 # Euler's beta integral, and ∫ exp(Bx − Cx²) dx over the line and over x > 0.
 BETA, GAUSS = "beta(A, B)", "sqrt(pi/C)*exp(B^2/(4*C))"
 HALF_GAUSS = f"{GAUSS}*erfc(-B/(2*sqrt(C)))/2"
-# Over x > 0, the integrals of x^(A−1) times exp(−Bx^C), exp(−Bx − C/x), and exp(−BCx)/(1 − e^(−Cx)).
+# Over x > 0, ∫ x^(A−1) dx times exp(−Bx^C), exp(−Bx − C/x), and exp(−BCx)/(1 − exp(−Cx)).
 EULER = "gamma(A/C)/(C*B^(A/C))"
 MACDONALD = "2*(C/B)^(A/2)*besselk(A, 2*sqrt(B*C))"
 HURWITZ = "gamma(A)*zeta(A, B)/C^A"

@@ -70,9 +70,12 @@ def _at_a_whole_order(field: Field, f: Function, n: Element, z: Element) -> str 
     """A formula with the opposite order or argument, or with lower orders."""
     if not is_whole(field, n):
         return None
-    for u, text in zip((n, z), f.parities, strict=True):
-        if text and min(u.terms.values(), default=0) < 0:
-            return text
+    by_order, by_argument = f.parities
+    if by_order and min(n.terms.values(), default=0) < 0:
+        return by_order
+    is_covered = by_order or ((sign := field.signs.of(n)) and sign.direction > 0)
+    if by_argument and is_covered and min(z.terms.values(), default=0) < 0:
+        return by_argument
     is_divisor = z.terms and all(map(field.signs.never_zero, z.factors))
     return f.lowering if n.rational in LOWERED and is_divisor else None
 

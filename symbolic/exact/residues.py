@@ -1,8 +1,8 @@
 """Integrals over the line of rational functions times waves exp(iax), by residues.
 
 The path is closed above if a ≥ 0 and below if a ≤ 0. The arc adds nothing if the rational function
-falls as 1/x², or by Jordan's lemma as 1/x if a is not 0. Each pole is shown to lie off the axis. The
-terms may have poles at 0 that cancel in their sum, and the path then passes below 0.
+falls as 1/x², or by Jordan's lemma as 1/x if a is not 0. Each pole is shown to lie off the axis.
+The terms may have poles at 0 that cancel in their sum, and the path then passes below 0.
 """
 
 from __future__ import annotations

@@ -162,7 +162,7 @@ class Setting:
             if at_kink is None or at_kink == above.xreplace({x: place}):
                 return sp.Piecewise((below, x < place), (above, True))
             return sp.Piecewise((below, x < place), (above, x > place), (at_kink, True))
-        return self.write(value)
+        return self.write.briefly(value)
 
     def at_kink(self, e: N, x: Node, place: Node) -> tuple[Setting, N] | None:
         """The setting and the tree there, unless it has a derivative, which need not exist."""

@@ -29,7 +29,6 @@ BESSEL_SERIES = {
 }
 RIEMANN = Law("2*(2*pi)^(s - 1)*sin(pi*s/2)*gamma(1 - s)*zeta(1 - s)", at={"a": "1"}, simpler=False)
 HURWITZ = Law("(-1)^(n + 1)*factorial(n)*zeta(n + 1, z)", positive=("n",), whole=("n",))
-_OFF_THE_CUT = ("Abs(1 - z) + re(1 - z)",)
 # Those of Newton, Kummer, Gauss, Euler and Pfaff.
 _CLASSICAL = {
     (0, 0): (Law("exp(z)"),),
@@ -48,7 +47,7 @@ _CLASSICAL = {
         *(
             Law(
                 f"(1 - z)^(-{a})*hyper([{a}, b0 - {b}], [b0], z/(z - 1))",
-                positive=_OFF_THE_CUT,
+                off_cut=("1 - z",),
                 simpler=False,
             )
             for a, b in (("a0", "a1"), ("a1", "a0"))

@@ -46,13 +46,17 @@ class Asymptotic(NamedTuple):
 
 
 class Law(NamedTuple):
-    """An equal formula, if some arguments are `at` these values, each of `positive` has a real part
-    > 0, and each of `whole` is an integer. One that is not `simpler` only changes the arguments."""
+    """An equal formula. One that is not `simpler` only changes the arguments.
+
+    Some arguments must be `at` these values. Each of `positive` must have a real part > 0, each of
+    `whole` must be an integer, and none of `off_cut` may be a negative number.
+    """
 
     formula: str
     at: Mapping[str, str] = MappingProxyType({})
     positive: tuple[str, ...] = ()
     whole: tuple[str, ...] = ()
+    off_cut: tuple[str, ...] = ()
     simpler: bool = True
 
 
@@ -129,7 +133,7 @@ class Function:
     recurs: Callable[..., Any] = lambda *_: True
     # f(−z) in terms of f(z), in the last argument.
     reflection: str = ""
-    # For a whole order n: f(n, z) in terms of f(−n, z), if that is known, and of f(n, −z).
+    # For a whole order n: f(n, z) in terms of f(−n, z), and of f(n, −z). Without the first, n ≥ 0.
     parities: tuple[str, ...] = ()
     # From arguments that are rationals or None: a rational value, or a simpler formula.
     rational: Callable[..., fmpq | None] = _nowhere

@@ -10,7 +10,6 @@ from beltrami.proofs.provers.analysis import (
     certificates,
     constancy,
     enclosures,
-    equations,
     induction,
     integers,
     laws,
@@ -111,7 +110,6 @@ def _for_an_equation(setting: Setting, relation: Relation, calculus: Calculus) -
     attempts: dict[str, Callable[[], bool]] = {
         "induction": lambda: induction.proves(setting, relation, calculus.is_smooth),
         "a telescoping certificate": lambda: certificates.proves(setting, relation, calculus),
-        "a differential equation": lambda: equations.proves(setting.where, relation),
     }
     if names := _by_rewriting(setting, relation):
         return names

@@ -1,8 +1,8 @@
 """An inequality in real variables on intervals, for one that has complex variables or assumptions.
 
-A complex variable is x + iy, or r·exp(iθ) with 0 as a case of its own. An angle arg(u) is any number
-from −π to π. An assumption such as x > h gives x = h + s for a new s > 0. Each change covers the
-domain, and perhaps more.
+A complex variable is x + iy, or r·exp(iθ) with 0 as a case of its own. An angle arg(u) is any
+number from −π to π. An assumption such as x > h gives x = h + s for a new s > 0. Each change covers
+the domain, and perhaps more.
 """
 
 from __future__ import annotations

@@ -9,8 +9,8 @@ What the field leaves of an identity is rewritten, and given to it again:
 - a transformation such as Euler's is taken if it leaves fewer functions;
 - logarithms are related to each other, and at last functions become hypergeometric series.
 
-Each law holds off a thin set, so the choice of laws needs no check. Each step must be regular at all
-integers, and the functions that it rewrites must be continuous where the statement is defined.
+Each law holds off a thin set, so the choice of laws needs no check. Each step must be regular at
+all integers, and the functions that it rewrites must be continuous where the statement is defined.
 """
 
 from __future__ import annotations
@@ -144,7 +144,9 @@ def _applies(setting: Setting, e: Call, law: Law) -> bool:
         orders = (own.value(instance(e, n)).collected() for n in law.whole)
         # A fixed order has laws of its own.
         are_whole = all(n.rational is None and is_whole(own.field, n) for n in orders)
-        return are_whole and all(exact.holds(own, test, {}) for test in tests)
+        distances = (own.value(instance(e, u)).collected() for u in law.off_cut)
+        is_off_cut = all(u.terms and own.field.signs.avoids_cut(u) for u in distances)
+        return are_whole and is_off_cut and all(exact.holds(own, test, {}) for test in tests)
     return False
 
 
@@ -157,7 +159,8 @@ def _transformed(setting: Setting, formula: Node, calls: Sequence[Call]) -> Chan
     def count(f: Node, name: str) -> int:
         return sum(e.name == name for e in _calls(replaced(f, _sorted(f))))
 
-    for e, law in ((e, law) for e in calls for law in record(e.name).laws if not law.simpler):
+    laws = [(e, law) for e in calls for law in record(e.name).laws if not law.simpler]
+    for e, law in laws:
         if count(formula, e.name) > 1 and _applies(setting, e, law):
             change: Change = {e: instance(e, law.formula)}
             with suppress(UnsupportedError, ArithmeticError):

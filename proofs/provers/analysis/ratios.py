@@ -108,7 +108,7 @@ class Ratios(Terms):
         return next(terms, field.constant(0))
 
     def _factored(self, e: Node) -> Ratio:
-        """Where the coefficient of k in a factor is 0, a parameter is infinite and a sum may jump."""
+        """Where a coefficient of k is 0, a parameter is infinite and the sum may jump."""
         field, value = self.field, self.setting.value(e).rooted()
         require(value.terms)
         c, factors = self.parts(value)

@@ -1,6 +1,6 @@
 """A hypergeometric function in elementary terms, by the differential equation that both satisfy.
 
-SymPy proposes g(t) for F(a; b; t²). With θ = (t/2)·d/dt, the function F is the only even solution of
+SymPy proposes g(t) for F(a; b; t²). With θ = (t/2)·d/dt, F is the only even solution of
 θ·Π(θ + b − 1)g = t²·Π(θ + a)g that is analytic at 0 and is 1 there. The two agree everywhere if g
 has no cuts but those of F, and takes its values on them from the same side. That is so if each of
 its functions is entire, or is cut only where 1 − t, 1 + t or 1 − t² is negative.

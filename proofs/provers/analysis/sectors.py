@@ -1,7 +1,7 @@
 """Bounds on the imaginary part of a sum of logarithms, in units of π.
 
 The angle of u lies in (−1, 1], and in less if the sign of Re u or Im u is known. If u = λv + r for
-a real λ and some r > 0, then 0, r and u are a triangle whose angles bound those of u and v together.
+a real λ and some r > 0, then 0, r and u are a triangle whose angles bound those of u and v at once.
 """
 
 from __future__ import annotations

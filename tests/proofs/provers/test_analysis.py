@@ -28,38 +28,61 @@ TRUE = {
         "cosh(x) <= exp(x^2/2)",
         "erfc(p) < exp(-p^2)/(p*sqrt(pi))",
         "trigamma(p) > 1/p",
+        "gamma(p) < sqrt(2*pi/p)*(p/E)^p*exp(1/(12*p))",
+        "sin(pi*u) <= 4*u*(1 - u)",
+        "exp(x) > exp(y) if x > y",
         "p*q <= p^w/w + q^(w/(w - 1))*(w - 1)/w",
         "u*log(u/v) + (1 - u)*log((1 - u)/(1 - v)) >= 2*(u - v)^2",
     ],
-    "a vanishing derivative": ["atan(p) + atan(1/p) == pi/2", "asin(u) == atan(u/sqrt(1 - u^2))"],
+    "a vanishing derivative": ["2*atan(exp(x)) == atan(sinh(x)) + pi/2"],
     "induction": [
         "Sum(k^2, (k, 1, n)) == n*(n + 1)*(2*n + 1)/6",
-        "Sum(z^k, (k, 0, n)) == (1 - z^(n + 1))/(1 - z)",
         "Sum(k*factorial(k), (k, 1, n)) == factorial(n + 1) - 1",
-        "Product(1 - 1/k^2, (k, 2, m)) == (m + 1)/(2*m)",
     ],
     "a telescoping certificate": [
         "Sum(binomial(n, k)^2, (k, 0, n)) == binomial(2*n, n)",
         "Sum(binomial(n, k)*binomial(n + p, k), (k, 0, n)) == binomial(2*n + p, n)",
     ],
-    "exponentials of angles": ["pi == 16*atan(1/5) - 4*atan(1/239)"],
-    "a differential equation": ["hyper([x], [p], z) == exp(z)*hyper([p - x], [p], -z)"],
-    "a checked antiderivative or substitution": [
-        "Integral(exp(p*cos(t - x))*cos(t - x), (t, 0, 2*pi)) == 2*pi*besseli(1, p)",
-        "Integral(t*exp(t), (t, 0, x)) == (x - 1)*exp(x) + 1",
-        "Integral(1/(1 + t^4), (t, 0, oo)) == pi/sqrt(8)",
-        "Integral(p/(p^2 + (t - x)^2), (t, -oo, oo)) == pi",
-        "Integral(exp(-(t/p)^q), (t, 0, oo)) == p*gamma(1 + 1/q)",
+    "relations among logarithms": [
+        "pi == 16*atan(1/5) - 4*atan(1/239)",
+        "atan(p) + atan(1/p) == pi/2",
+        "atan(x) + atan(y) == arg(1 - x*y + I*(x + y))",
+        "sqrt(z - p*z^2) == sqrt(z)*sqrt(1 - p*z)",
+        "sqrt(1/z) == 1/sqrt(z) if Abs(z) + re(z) > 0",
+        "log(exp(z)) == z if Abs(im(z)) < pi",
     ],
+    "a differential equation": [
+        "z*hyper([1, 1], [2], z) == -log(1 - z)",
+        "Sum(1/binomial(2*k, k), (k, 0, oo)) == 4/3 + 2*pi/sqrt(243)",
+    ],
+    "rising factorials": ["Product(z - k, (k, 0, n - 1)) == factorial(n)*binomial(z, n)"],
+    "Euler's product for Γ": ["pi*z*Product(1 - z^2/k^2, (k, 1, oo)) == sin(pi*z)"],
+    "a hypergeometric series": [
+        "Sum((-z^2/4)^k/factorial(k)^2, (k, 0, oo)) == besselj(0, z)",
+        "Sum(binomial(z, k)*u^k, (k, 0, oo)) == (1 + u)^z",
+    ],
+    "a geometric sum": ["Sum(z^k, (k, 0, n)) == (1 - z^(n + 1))/(1 - z)"],
+    "a multiplication theorem": ["Sum(zeta(z, p + k/m), (k, 0, m - 1)) == m^z*zeta(z, m*p)"],
+    "an entire antiderivative": ["Integral(t*cos(t), (t, 0, z)) == z*sin(z) + cos(z) - 1"],
+    "squares of moduli": [
+        "Abs(z + x + I*y) <= Abs(z) + Abs(x + I*y)",
+        "Abs(exp(z)) <= exp(Abs(z))",
+    ],
+    "a checked antiderivative or substitution": ["Integral(1/(1 + t^2), (t, 0, x)) == atan(x)"],
     "partial fractions": [
         "digamma(z + n) == digamma(z) + Sum(1/(z + k), (k, 0, n - 1))",
         "Sum(1/k^4, (k, 1, oo)) == pi^4/90",
+        "Sum((2*k + 1)^-w, (k, 0, oo)) == (1 - 2^-w)*zeta(w)",
         "Sum((-1)^k/(2*k + 1), (k, 0, oo)) == pi/4",
         "Sum(1/((k + p)*(k + p + 1)), (k, 0, oo)) == 1/p",
     ],
     "functional equations": [
         "gamma(z)*gamma(z + 1/3)*gamma(z + 2/3) == 2*pi*3^(1/2 - 3*z)*gamma(3*z)",
         "digamma(1 - z) - digamma(z) == pi*cot(pi*z)",
+        "hyper([x], [p], z) == exp(z)*hyper([p - x], [p], -z)",
+        "hyper([x, y], [p], z) == (1 - z)^(p - x - y)*hyper([p - x, p - y], [p], z)",
+        "hyper([x, y], [p], u) == (1 - u)^-x*hyper([x, p - y], [p], u/(u - 1))",
+        "zeta(1 - z) == 2*cos(pi*z/2)*gamma(z)*zeta(z)/(2*pi)^z",
         "digamma(1/4) == -EulerGamma - pi/2 - 3*log(2)",
         "besselk(j + 1, z) - besselk(j - 1, z) == 2*j*besselk(j, z)/z",
         "p*diff(hyper([x], [q], p), p, p) + (q - p)*diff(hyper([x], [q], p), p)"
@@ -127,21 +150,51 @@ FALSE = {
     " == 2*x*besseli(x, p)/p",
     "another solution of the same equation": "besselj(x, p) == bessely(x, p)",
     "a root on its cut": "besselj(1/2, z) == sqrt(2/(pi*z))*sin(z)",
+    "a reciprocal on the cut": "sqrt(1/z) == 1/sqrt(z)",
+    "a weak assumption that allows the cut": "log(1/z) == -log(z) if Abs(z) + re(z) >= 0",
+    "an angle at the end of its range": "log(exp(z)) == z if Abs(im(z)) <= pi",
+    "angles that add up past π": "sqrt(z*(1 + z)) == sqrt(z)*sqrt(1 + z)",
+    "a difference of angles on the axis": "atan(z) == I*log((1 - I*z)/(1 + I*z))/2",
+    "the wrong half plane": "atan(z) + atan(1/z) == pi/2 if re(z) < 0",
+    "Pfaff's law on the cut": "hyper([x, y], [p], z)"
+    " == (1 - z)^-x*hyper([x, p - y], [p], z/(z - 1))",
+    "Kummer's law where the series ends": "hyper([x], [y], z) == exp(z)*hyper([y - x], [y], -z)",
+    "Gauss's sum where it diverges": "hyper([x, y], [p], 1)"
+    " == gamma(p)*gamma(p - x - y)/(gamma(p - x)*gamma(p - y))",
+    "the other side of a cut": "z*hyper([1, 1], [2], z) == log(1/(1 - z))",
+    "a series past its radius": "Sum(binomial(2*k, k)*(u/3)^k, (k, 0, oo)) == 1/sqrt(1 - 4*u/3)",
+    "a series at its radius": "Sum(binomial(x, k)*c^k, (k, 0, oo)) == (1 + c)^x",
+    "zeta left of its pole": "Sum(k^-p, (k, 1, oo)) == zeta(p)",
+    "an order of 0": "Sum((k + p)^(-n - 1), (k, 0, oo)) == zeta(n + 1, p)",
+    "a ratio that is 1 at one integer": "Sum(n^k, (k, 0, m - 1))*(n - 1)/(n - 1)"
+    " == (n^m - 1)/(n - 1)",
+    "a product that diverges": "Product((k + p)/(k + q), (k, 0, oo)) == gamma(q)/gamma(p)",
+    "a product of no factors": "Product(gamma(z + k/n), (k, 0, n - 1))"
+    " == (2*pi)^((n - 1)/2)*n^(1/2 - n*z)*gamma(n*z)",
+    "a pole between complex limits": "Integral(1/cos(t)^2, (t, 0, z)) == tan(z)",
+    "a negative degree": "legendre(j, -z) == (-1)^j*legendre(j, z)",
+    "equal moduli": "Abs(z + x + I*y) < Abs(z) + Abs(x + I*y)",
+    "the centre of polar coordinates": "Abs(z) > re(z)/2",
+    "an angle that is reached": "Abs(arg(z)) < pi",
+    "a weak assumption": "exp(x) > exp(y) if x >= y",
+    "a sine past its zero": "sin(22*u/7) > 0",
+    "the next term of Stirling's series": "gamma(p) < sqrt(2*pi/p)*(p/E)^p*exp(1/(13*p))",
 }
 
 
 def argued(statement, seconds):
-    claim = own_claim(statement, WHERE)
+    statement, *assume = statement.split(" if ")
+    claim = own_claim(statement, WHERE, assume)
     (relation,) = claim.statement
     with at_most(seconds):
-        return arguments(Setting(claim.where), relation)
+        return arguments(Setting(claim.where, claim.assume), relation)
     return []
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("name", "statement"), [(k, s) for k, row in TRUE.items() for s in row])
 def test_each_argument_proves_its_kind(name, statement):
-    assert name in argued(statement, 60)
+    assert name in "; ".join(argued(statement, 60))
 
 
 @pytest.mark.slow

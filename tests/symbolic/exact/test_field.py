@@ -69,7 +69,9 @@ FUNCTIONS = """
     diff(gamma(z^2), z); diff(besselj(u, z*x), z); diff(legendre(u, -v), v); diff(asin(z), z)
     diff(binomial(z, 2*z), z); diff(polylog(3, a), a); diff(conj(asin(I*z^2)), conj(z))
     diff(sqrt(z) + z^2*y, z, z); diff(z^3, z) + diff(z^3, x) + diff(conj(z)^2, conj(z))
-    Sum((z + 1)^k, (k, -1, 1))
+    Sum((z + 1)^k, (k, -1, 1)); (-z*x^2)^n; exp(z)^(n - 2); (I*x)^(n + 1/2); (1/z)^(3*n/2 + y)
+    besselj(-n, -z); besseli(n - 3, -x); besselk(-n, -p); bessely(-3, w); besselk(-7/2, z)
+    legendre(n, -z); chebyshevu(n - 2, -z); log(gamma(p + 2)); log(gamma(v)^2); binomial(z, n - 1)
     conj(log(I*(2*I + a))); exp(I/pi); conj(polylog(1/2, x)); besselj(1, im(loggamma(v)))
     sign(legendre(2^(I - 1), (1 - I)/2)); erf(1 + Abs(loggamma(v))); diff(zeta(0, erf(x)), x)
     diff(1/(1 + x + exp(x*y)), x); hyper((1, 1), (2,), z); conj(hyper((1, 1), (2,), x))
@@ -86,7 +88,8 @@ ON_THE_CIRCLE = """
     log(1 - d*exp(I*t))*log(1 - b/2/exp(I*t))*x; log(Abs(1 - d*exp(I*t)))^2
     log(1 - d*exp(I*t))^2/(2*exp(I*t) - b)^2; log(1 - d/exp(I*t))^2/(2 - b*exp(I*t))
     log(1 - d*exp(I*t))*log(2 + b*exp(I*t))*exp(-3*I*t); log(1 + I*d/exp(I*t))*I*sin(t)
-    log(1 - d*exp(I*t))*exp(I*t)/((w + 1)*exp(I*t) - b)^2
+    log(1 - d*exp(I*t))*exp(I*t)/((w + 1)*exp(I*t) - b)^2; exp(w*cos(t - x))*sin(t)^3
+    exp(d*exp(I*t) + 2*exp(-I*t))*exp(2*I*t); exp(d*exp(I*t))/exp(2*I*t); cos(2*t - u*sin(t))
 """
 INTEGRALS = """
     1/(2 + cos(t)), (t, 0, pi); 1/(2 + cos(t)), (t, -pi, 2*pi); cos(t)^2, (t, x, x - 4*pi)
@@ -97,10 +100,22 @@ INTEGRALS = """
     t^2*exp(d*t - w*t^2 + 1), (t, -oo, oo); exp((I/2 - 1)*t^2), (t, -oo, oo)
     log(1/q)*t, (t, 0, 1); sqrt(conj(q + I) + I), (t, 0, 1); log(1/(I*q)*I), (t, 0, 1)
     t*i^2, (t, 0, i), (i, 1, 2); exp(-t)*(t + 1)^2/t^(1/2), (t, 0, oo)
+    t^2*exp(d - t - t^2), (t, 0, oo); exp(-t), (t, x, oo); exp(2*t)*t, (t, -oo, x)
+    exp(-t^2)*sqrt(t), (t, -oo, oo); exp(-t^2)*log(t), (t, -oo, oo)
+    t^2*exp(-Abs(t - x)), (t, -oo, oo)
+    1/sqrt(1 - t^2), (t, -1, 1); log(t)/(1 + t^2), (t, 1, oo); t^u*exp(-w*t - 1/t), (t, 0, oo)
+    exp(-(t/w)^3)*log(t), (t, 0, oo); t^2/cosh(t - 1)^2, (t, -oo, oo)
+    exp(-log(t)^2), (t, 0, oo); (1 + t/w)^-3*log(t), (t, 0, oo); t^w/(exp(2*t) + 1), (t, 0, oo)
+    (exp(-t) - exp(-w*t))/t, (t, 0, oo); (1 - t^w)/(1 - t), (t, 0, 1); sin(t)/sqrt(t), (t, 0, oo)
+    exp(-w*t)*(1/t - 1/(1 - exp(-t))), (t, 0, oo); (sin(t)/t)^2, (t, -oo, oo); cos(t^2), (t, 0, oo)
+    cos(w*t)/(t^2 + 2*t + 3)^2, (t, -oo, oo); exp(-I*t)/(t + 2*I), (t, -oo, oo)
+    1/((t^2 + 1)*(t^2 + w)), (t, 0, oo); exp(t - exp(t))*t, (t, -oo, oo)
 """
 SERIES = """
     d^k, (k, 0, oo); k^2*d^k*x, (k, 3, oo); k*z^k/factorial(k), (k, 4, oo)
     (k + 2)*(-1/2)^k, (k, 0, oo); d^k*(k^2 - 1)/(k + 1), (k, 0, oo)
+    k^2*binomial(k + w - 1, k)*d^k, (k, 0, oo)
+    gamma(k + w)*digamma(k + w)^2/3^k/factorial(k), (k, 0, oo)
 """
 
 
@@ -137,7 +152,7 @@ NOT_ON_THE_CIRCLE = """
     1/(1 - c*exp(I*t)); 1/(1 - exp(I*t)); 1/(1 + cos(t)); 1/(u + cos(t)); 1/(w - 2 + sin(t))
     1/(exp(I*t) - m); 1/(1 + 2*a*exp(I*t)); 1/(exp(2*I*t) + 3*exp(I*t) + x); 1/(s - exp(I*t))
     1/(exp(2*I*t) + 2*exp(I*t) + 1/2*I); 1/(exp(2*I*t) + 3*exp(I*t) + 1/2); 1/(3 + cos(2*t))
-    1/(exp(2*I*t) + w*exp(I*t) + 1/2); 1/(exp(2*I*t) + I); exp(I*t/2); exp(cos(t)); t*cos(t)
+    1/(exp(2*I*t) + w*exp(I*t) + 1/2); 1/(exp(2*I*t) + I); exp(I*t/2); t*cos(t)
     sqrt(2 + cos(t)); log(exp(I*t)); log(exp(I*t) - 1/2); log(a*exp(I*t)/2 - 1); log(2 + t)
     log(1 - c*exp(I*t)); log((1 - a*exp(I*t))^3); log((1 - a*exp(I*t))*(1 - b*exp(I*t)))
     log(2 + exp(2*I*t))/exp(I*t); 1/log(3 + exp(I*t)); 1/(1 + log(9 + exp(I*t)))
@@ -158,10 +173,14 @@ NO_INTEGRALS = """
     exp(t), (t, 1, 2); sqrt(1 - t), (t, 0, 1/2); log(1 - t), (t, 0, 1/2); t, (t, 1, oo)
     t, (t, -oo, 1); Abs(t), (t, -1, 2); Abs(t), (t, 2, -1); Abs(t), (t, x, 1); Abs(t - 2), (t, 1, w)
     Abs(t), (t, w, q); Abs(t), (t, n - 1, 1); exp(-x*t), (t, 0, oo); exp(-n*t), (t, 0, oo)
-    exp(I*t), (t, 0, oo); exp(-t)/t, (t, 0, oo); exp(-t - t^2), (t, 0, oo); exp(-t), (t, 1, oo)
+    exp(I*t), (t, 0, oo); exp(-t)/t, (t, 0, oo)
     exp(-t)/(1 - t), (t, 0, oo); exp(-t)*log(1 - t), (t, 0, oo); exp(t), (t, -oo, oo)
-    exp(-x*t^2), (t, -oo, oo); exp(-t^2)/t, (t, -oo, oo); exp(-t^2)*sqrt(t), (t, -oo, oo)
-    exp(-t^2)*log(t), (t, -oo, oo); exp(-t^2)*Abs(t), (t, -oo, oo); exp(-t^2)*t^p, (t, -oo, oo)
+    exp(-x*t^2), (t, -oo, oo); exp(-t^2)/t, (t, -oo, oo)
+    1/(t^2 + x), (t, -oo, oo); t/(1 + t^2), (t, -oo, oo); cos(t)/t, (t, -oo, oo)
+    sin(x*t)/t, (t, 0, oo); sin(t)/t^3, (t, -oo, oo); 1/(1 + t^p), (t, 0, oo)
+    1/(exp(t) - 1), (t, 0, oo); t^v/(exp(t) - 1), (t, 0, oo); exp(-t - x/t), (t, 0, oo)
+    x/(x^2 + t^2), (t, 0, x); (exp(-t) - 2*exp(-p*t))/t, (t, 0, oo)
+    t*sin(n*t)/(1 + t^2), (t, 0, oo); sin(t^2)*t, (t, 0, oo); 1/(t - z)^2, (t, -oo, oo)
     exp(-t^2), (t, oo, -oo); exp(-t^2)*Abs(t), (t, -oo, 1); exp(-t*(t - 1)/(t + 1)), (t, 0, oo)
     log(2 + exp(I*t)), (t, 0, pi); 1/(t + p), (t, 0, 1); Abs(t - 1), (t, p, 2)
 """

@@ -60,5 +60,4 @@ def test_the_laplace_law_has_its_metric_despite_its_kink():
     np.testing.assert_allclose(
         model.evaluate("metric", at={"c": 1, "b": 2}), np.eye(2) / 4, atol=1e-7
     )
-    with pytest.raises(BeltramiError, match="no closed form was found for the metric"):
-        _ = model.metric
+    assert model.metric == sp.eye(2) / model.parameters[1] ** 2

@@ -101,7 +101,7 @@ def at(formula, values):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", [name for name in MODELS if name != "logistic"])
+@pytest.mark.parametrize("name", MODELS)
 def test_closed_forms_agree_with_quadrature_of_the_definitions(name):
     m, values = model(name), point(name)
     quantities = [("metric",), ("jeffreys",)]
@@ -194,8 +194,8 @@ def test_the_ar_model_gives_the_papers_results():
 
 
 def test_what_has_no_closed_form_is_said_and_is_available_numerically():
-    with pytest.raises(BeltramiError, match="no closed form was found for the metric"):
-        _ = model("logistic").metric
+    with pytest.raises(BeltramiError, match="no closed form was found for the skewness"):
+        _ = model("arfima").skewness
     metric = model("logistic").evaluate("metric", at={"m": 1, "s": 2})
     np.testing.assert_allclose(metric, np.diag([1 / 12, (3 + np.pi**2) / 36]), atol=1e-9)
     curvature = model("logistic").evaluate("scalar_curvature", at={"m": 0, "s": 1})
