@@ -30,6 +30,8 @@ from sympy import Expr
 from beltrami.errors import UnsupportedError
 
 MAX_CASES = 400
+# Multiplying out more roots of numbers can take minutes, in a call that no time limit stops.
+MAX_ROOTS = 10
 Indices = Mapping[Any, int]
 
 
@@ -163,6 +165,8 @@ def exactly_at(relation: Relation, point: Mapping[Node, Node]) -> tuple[Node, ..
     with suppress(UnsupportedError, ArithmeticError):
         setting = Setting()
         left, right = (setting.value(tree.substituted(chained(x), point)) for x in relation.parts)
+        if len(setting.field.relations) > MAX_ROOTS:
+            return None
         setting.require_sound()
         return tuple(setting.field.formula(x.collected()) for x in (left, right, left - right))
     return None

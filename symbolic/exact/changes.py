@@ -136,8 +136,11 @@ class Changer(Terms):
         return product if self.is_fixed(product) else self.field.exp(self.field.log(product))
 
     def _direction(self, element: Element) -> int:
-        sign = self.field.signs.of(element)
-        return sign.direction if sign and sign.strict else 0
+        """±1 if it has that sign, and is neither 0 nor infinite anywhere. Otherwise 0."""
+        signs, product = self.field.signs, element.collected()
+        sign = signs.of(product)
+        is_regular = sign and sign.strict and all(map(signs.never_zero, product.factors))
+        return sign.direction if sign and is_regular else 0
 
     def _factors(self, element: Element) -> set[int]:
         """Those that have x and cannot be multiplied out: divisors, and those inside functions."""

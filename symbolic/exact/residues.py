@@ -26,7 +26,7 @@ class Contour(Terms):
     def line(self, integrand: Element) -> Element:
         field, parts = self.field, []
         moving = set(filter(self.moves, integrand.generators)) - {self.x}
-        require(all(field.atoms[g].head == "exp" for g in moving))
+        require(all(map(self.is_wave, moving)))
         self._require_no_pole_at_zero(integrand)
         with self.interpret.own_divisions():
             for powers, rational in by_powers(integrand, moving.__contains__).items():

@@ -120,6 +120,8 @@ class Setting:
         field = self.field
         for f in sorted(field.divisors):
             if not self._thinness.of_factor(f):
+                if not field.variables(field.factor(f)):
+                    raise UnsupportedError("it divides by a number that may be 0")
                 divisor = self.write.factor(f)[1]
                 raise UnsupportedError(f"it divides by {divisor}, which may vanish on an open set")
         require_values(self.interpret, self._thinness)

@@ -12,6 +12,7 @@ from functools import partial
 from beltrami.symbolic.exact.coefficients import by_powers
 from beltrami.symbolic.exact.factored import Element
 from beltrami.symbolic.exact.terms import Terms, require, whole
+from beltrami.symbolic.exact.wholeness import is_whole
 from beltrami.symbolic.functions import ELEMENTARY
 from flint import fmpq, fmpz
 
@@ -44,8 +45,8 @@ class Summer(Terms):
     def binomial_sum(self, term: Element, last: Element) -> Element:
         """Σ kⁿzᵏ/(k!·(N − k)!) from 0 to N."""
         field, one, parts = self.field, self.one, []
-        require(all(map(field.is_integer, last.generators)) and last.is_polynomial)
-        require(all(c.q == 1 for end in field.summands(last) for c in end.terms.values()))
+        sign = field.signs.of(last)
+        require(is_whole(field, last.collected()) and sign and sign.direction > 0)
         rest = field.atom("gamma", last - self.variable + one)
         self._require_each_term(0)
         for shape, c in self.shapes((term * rest).collected()):
@@ -106,18 +107,14 @@ class Summer(Terms):
     def _require_in_the_disc(self, z: Element) -> None:
         self.require_positive(self.one - z * self.field.conjugate(z))
 
-    def _is_geometric(self, f: int) -> bool:
-        """Whether it is zᵏ for a fixed z, which is a divisor in its own right."""
-        atom = self.field.atoms[min(self.field.degrees[f])]
-        is_power = not self.field.weights[f] and atom.head == "exp"
-        return is_power and self.parts(atom.arguments[0])[1] == {min(self.variable.factors): 1}
-
     def _require_each_term(self, first: int, known: Element | None = None) -> None:
         """A factor or a function that has cancelled may still make one term undefined."""
         field = self.field
         moving = set(filter(self.moves, range(field.size)))
         for f in sorted(field.divisors):
-            if not moving.isdisjoint(field.degrees[f]) and not self._is_geometric(f):
+            # The base of zᵏ is a divisor in its own right.
+            is_power = not field.weights[f] and self.is_wave(*field.degrees[f])
+            if not moving.isdisjoint(field.degrees[f]) and not is_power:
                 require(field.signs.never_zero(f) or (first and f in self.variable.factors))
         for g in moving - (known.generators if known else set()):
             if field.atoms[g].arguments and field.atoms[g].head not in ELEMENTARY:

@@ -117,6 +117,11 @@ class Terms:
         moving = {f: k for f, k in monomial if any(map(self.moves, field.degrees[f]))}
         return Element(field, {frozenset(p for p in monomial if p[0] not in moving): c}), moving
 
+    def is_wave(self, g: int) -> bool:
+        """Whether a generator is exp(ax) for a fixed a."""
+        atom, linear = self.field.atoms[g], {min(self.variable.factors): 1}
+        return atom.head == "exp" and self.parts(atom.arguments[0])[1] == linear
+
     def shapes(self, integrand: Element) -> list[tuple[Shape, Element]]:
         found = []
         for powers, c in by_powers(integrand, self.moves).items():

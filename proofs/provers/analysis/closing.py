@@ -15,7 +15,7 @@ from beltrami.symbolic.exact.terms import REFUSAL, require
 from beltrami.symbolic.exact.wholeness import is_whole
 from beltrami.symbolic.functions import record
 from beltrami.symbolic.language import tree
-from beltrami.symbolic.language.parser import Parser, instance
+from beltrami.symbolic.language.parser import Parser
 from beltrami.symbolic.language.tree import INFINITY, ONE, ZERO, Node, Relation, Symbol
 from beltrami.symbolic.points.domains import Integers
 
@@ -27,9 +27,6 @@ Way = tuple[str, Callable[[], Node]]
 
 def closed(setting: Setting, e: Node, names: list[str]) -> Node:
     """What is under a derivative or a condition stays. `names` gets those of the arguments."""
-    if isinstance(e, tree.Call) and (way := tree.infinite(e.arguments[-1])):
-        limits = record(e.name).limits
-        return instance(e, limits[way > 0]) if limits and limits[way > 0] else e
     if isinstance(e, PLAIN):
         return e.map(lambda part: closed(setting, part, names))
     if not isinstance(e, tree.Over) or _is_known(setting, e):

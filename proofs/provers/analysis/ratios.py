@@ -81,7 +81,7 @@ class Ratios(Terms):
         field, parts = self.field, []
         for powers, c in by_powers(self.setting.value(self.term), self.moves).items():
             wave = Element(field, {powers: fmpq(1)})
-            require(all(field.atoms[g].head == "exp" for g in wave.generators))
+            require(all(map(self.is_wave, wave.generators)))
             ratio = (self.at(wave, self.variable + self.one) / wave).rooted()
             require(self.is_fixed(ratio))
             first, last = (at(field.formula(wave), self.k, k) for k in (ZERO, count))

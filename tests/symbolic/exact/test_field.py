@@ -182,6 +182,8 @@ NO_INTEGRALS = """
     x/(x^2 + t^2), (t, 0, x); (exp(-t) - 2*exp(-p*t))/t, (t, 0, oo)
     t*sin(n*t)/(1 + t^2), (t, 0, oo); sin(t^2)*t, (t, 0, oo); 1/(t - z)^2, (t, -oo, oo)
     exp(-t^2), (t, oo, -oo); exp(-t^2)*Abs(t), (t, -oo, 1); exp(-t*(t - 1)/(t + 1)), (t, 0, oo)
+    exp(atan(t) + atan(1/t))/(t^2 + 4), (t, -oo, oo); n/(t^2 + n^2), (t, 0, oo)
+    x^2/(t + x^2)^2, (t, 0, oo); (t - 1)^x/(1 - t)^x/(t^2 + 1), (t, -oo, oo)
     log(2 + exp(I*t)), (t, 0, pi); 1/(t + p), (t, 0, 1); Abs(t - 1), (t, p, 2)
 """
 NO_SERIES = """
@@ -189,6 +191,7 @@ NO_SERIES = """
     a^k*factorial(k), (k, 0, oo); a^k/factorial(k)^2, (k, 0, oo); a^(k^2), (k, 0, oo)
     a^k*log(k), (k, 1, oo); a^k/(k - 1), (k, 2, oo); a^k/factorial(k + 1), (k, 0, oo); k, (k, 3, 1)
     a^k*sign(k), (k, 0, oo); a^k*(k^2 - 1)/(k - 1), (k, 0, oo); k, (k, 1, n); k, (k, 1, 5/2)
+    gamma(n)/(factorial(k)*gamma(n - k)), (k, 0, n - 1)
     a^k*Abs(k - 2), (k, 0, oo); d^k*exp(-k^2), (k, 0, oo); a^k, (k, -1, oo)
 """
 
