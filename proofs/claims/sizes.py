@@ -154,6 +154,8 @@ class Examination:
                 self._is_complete &= isinstance(error, NoSuchSizeError)
             except UnsupportedError as error:
                 self._obstacle = self._obstacle or error
+            except RecursionError:  # as in a derivative of high order
+                self._obstacle = self._obstacle or UnsupportedError("it is nested too deeply")
             if not is_reached:
                 too_large.append(sizes)
                 self._is_complete = False

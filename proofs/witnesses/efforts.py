@@ -10,7 +10,7 @@ from typing import NamedTuple
 from beltrami.proofs.witnesses import candidates, cloud, lines
 from beltrami.proofs.witnesses.candidates import Candidate, Kind
 from beltrami.proofs.witnesses.examiner import Examiner
-from beltrami.symbolic.language.tree import Relation
+from beltrami.symbolic.language.tree import Limit, Relation, has
 from beltrami.symbolic.points.grid import Rule
 from beltrami.symbolic.points.space import Space
 
@@ -20,6 +20,8 @@ MOST_DIGITS = 30
 LONG_SUMS = 200_000
 # A glance follows lines for up to so many variables and relations.
 MANY = 24
+# The most bits for the expansions of a limit, whose cost grows with their cube.
+FINEST_LIMIT = 600
 
 
 class Effort(NamedTuple):
@@ -94,6 +96,8 @@ def search(relations: Sequence[Relation], space: Space, effort: Effort) -> Itera
     for kind in (Kind.CORE, Kind.FAR):
         yield Stage(candidates.outlying(space, kind), 3 * budget)
     bits = effort.finest if space.domains or effort is not EFFORTS[0] else 8 * effort.finest
+    if any(has(relation, Limit) for relation in relations):
+        bits = min(bits, FINEST_LIMIT)
     finest = (Candidate(point, Kind.FAR, bits) for point in islice(space.random(seed=2), 1))
     yield Stage(finest, 4 * budget)
     for relation in relations:

@@ -11,6 +11,7 @@ from beltrami.symbolic.functions.record import (
     Function,
     at_gamma_pole,
     exactly,
+    expanded,
     natural,
     whole,
 )
@@ -75,6 +76,11 @@ def _polygamma_series(n: int, order: fmpq | None, _: Any) -> tuple[str, ...]:
     series = "".join(f" + {term(j)}" for j in range(1, n))
     main = f"{(-1) ** (m + 1)}*({first} + {math.factorial(m)}/(2*z^{m + 1}){series})"
     return main, f"{2 ** (n + m + 2)}*{term(n)}"
+
+
+def _polygamma_near_zero(order: fmpq | None, _: Any) -> str | None:
+    is_whole = natural(order) is not None
+    return "polygamma(n, z + 1) - (-1)^n*factorial(n)/z^(n + 1)" if is_whole else None
 
 
 def _polygamma_special(order: fmpq | None, z: fmpq | None) -> str | None:
@@ -177,7 +183,10 @@ RECORDS = (
         recurrence=("1", "(-1)^n*factorial(n)/z^(n + 1)"),
         recurs=lambda n, z: natural(n) is not None,
         special=_polygamma_special,
-        asymptotics=(Asymptotic("z", 1 / 2, _polygamma_series),),
+        asymptotics=(
+            Asymptotic("z", 1 / 2, _polygamma_series),
+            expanded(_polygamma_near_zero, "1/z"),
+        ),
         smooth_where=("z",),
         complement=laws.polygamma_complement,
         multiplication=laws.polygamma_multiplication,

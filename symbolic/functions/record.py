@@ -96,6 +96,8 @@ class Function:
     undefined: Callable[..., Any] = _nowhere
     # It is so only where one of these is 0, −1, −2, …. If none is listed, the last argument counts.
     poles: tuple[str, ...] = ()
+    # Where its first argument has one, if it is otherwise entire in that.
+    simple_pole: int | None = None
     real_only: bool = False
     # Arb takes very long where one of these arguments has a larger modulus.
     reach: Mapping[str, float] = field(default_factory=dict)

@@ -133,8 +133,10 @@ _FIRST_KIND: dict[str, Any] = {
 }
 
 
-def _besselk_bound(*_: Any) -> tuple[str, str]:
-    """For z > 0 and μ ≥ |Re ν|, |K_ν(z)| ≤ K_μ(z) ≤ Γ(μ)(2/z)^μ/2."""
+def _besselk_near_zero(_: int, nu: fmpq | None, z: Any) -> tuple[str, str]:
+    """By its series for order 0. For z > 0 and μ ≥ |Re ν|, |K_ν(z)| ≤ K_μ(z) ≤ Γ(μ)(2/z)^μ/2."""
+    if nu == 0:
+        return "-(log(z/2) + EulerGamma)*besseli(0, z)", "z^2/2"
     mu = "(Abs(re(nu)) + 1/64)"
     return "0", f"gamma({mu})*(2/z)^{mu}/2"
 
@@ -286,6 +288,7 @@ RECORDS = (
         asymptotics=(Asymptotic("s", 1 / 4, _zeta_series),),
         alternative=laws.zeta_as_polygamma,
         poles=("s - 1", "a"),
+        simple_pole=1,
         laws=(laws.RIEMANN,),
         spread=("Sum", "N^s*zeta(s, N*a)"),
     ),
@@ -356,7 +359,7 @@ RECORDS = (
         "k",
         "-(besselk(nu - 1, z) + besselk(nu + 1, z))/2",
         Asymptotic("z", 1 / 2, _waves(("sqrt(pi/(2*z))*exp(-z)", "z"))),
-        Asymptotic("1/z", 0, _besselk_bound),
+        Asymptotic("1/z", 0, _besselk_near_zero),
         undefined=lambda nu, z: z == 0,
         **laws.of_bessel("k"),
     ),

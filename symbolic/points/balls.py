@@ -187,7 +187,14 @@ class Balls:
     def _crosses_a_cut(self, e: Slope) -> bool:
         """Then the chain rule gives the slope on one side of a jump."""
         x = variable_of(e.by)
-        on_cuts = (u for u in cut_distances(e.body) if x in u.free and not off_cut(self.ball(u)))
+
+        def is_cutless(f: Node) -> bool:
+            if not isinstance(f, tree.Call) or any(x in order.free for order in f.parts[:-1]):
+                return False
+            return bool(record(f.name).cutless(*map(self, f.parts)))
+
+        moving = (u for f, u in cut_distances(e.body) if x in u.free and not is_cutless(f))
+        on_cuts = (u for u in moving if not off_cut(self.ball(u)))
         return any(barred(x) is not x or 0 not in self.ball(derivative(u, x)).imag for u in on_cuts)
 
     def _is_at_a_switch(self, e: Slope) -> bool:

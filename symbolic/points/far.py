@@ -142,6 +142,8 @@ class Far:
             yield lambda: self(instance(e, function.definition))
         if function.holomorphic:
             yield partial(self._taylor, e)
+        if function.simple_pole is not None:
+            yield partial(self._laurent, e)
         yield from (partial(self._asymptotic, e, a) for a in function.asymptotics if not a.large)
         yield partial(self._enclosed, e)
 
@@ -198,16 +200,35 @@ class Far:
                 most = value(disc).abs_upper()
             except NoValueError:
                 continue
-            count = flint.ctx.prec // 2 + self.range.length
-            turns = (acb(fmpq(2 * k, count)).exp_pi_i() for k in range(count))
-            sums = acb.dft([value(level.c + turn * radius / 4) for turn in turns])
-            aliasing = 2 * most / arb(4) ** count
-            slopes = [
-                around(sums[j] / count * 4**j, aliasing) / radius**j
-                for j in range(1, self.range.length)
-            ]
+            slopes = self._by_cauchy(value, acb(level.c), radius, most)[1:]
             return small.composed([value(level.c), *slopes], most, radius)
         return None
+
+    def _laurent(self, e: Call) -> Expansion | None:
+        """At a simple pole c of f, that of (z − c)·f(z), whose modulus is largest on a circle."""
+        function, (first, *others) = record(e.name), e.arguments
+        growing, level, small = self(first).split()
+        is_there = not growing and level.steady and level.c == function.simple_pole
+        if not is_there or any(self.x in a.free for a in others):
+            return None
+
+        def value(z: acb) -> acb:
+            return (z - level.c) * function_value(function, [z, *map(self.balls, others)])
+
+        radius, turns = arb(1) / 4, (acb(fmpq(k, 32)).exp_pi_i() for k in range(64))
+        arcs = (around(level.c + turn * radius, radius / 16) for turn in turns)
+        most = max(value(arc).abs_upper() for arc in arcs)
+        coefficients = self._by_cauchy(value, acb(level.c), radius, most)
+        return small.composed(coefficients, most, radius) * small.power(fmpq(-1))
+
+    def _by_cauchy(self, f: Callable[[acb], acb], centre: acb, radius: arb, most: arb) -> list[acb]:
+        """Taylor's coefficients of a function whose modulus is at `most` that on a disc."""
+        count = flint.ctx.prec // 2 + self.range.length
+        turns = (acb(fmpq(2 * k, count)).exp_pi_i() for k in range(count))
+        sums = acb.dft([f(centre + turn * radius / 4) for turn in turns])
+        aliasing = 2 * most / arb(4) ** count
+        orders = range(self.range.length)
+        return [around(sums[j] / count * 4**j, aliasing) / radius**j for j in orders]
 
     def _enclosed(self, e: Call) -> Expansion:
         balls = [self(argument).enclosure() for argument in e.arguments]

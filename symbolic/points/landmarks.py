@@ -85,8 +85,8 @@ def kinks(e: Node, x: Node) -> tuple[Node, ...]:
 
 
 @lru_cache(maxsize=1 << 14)
-def cut_distances(e: Node) -> frozenset[Node]:
-    """The parts, outside of any range, that are ≤ 0 where a function is on its cut."""
+def cut_distances(e: Node) -> frozenset[tuple[Node, Node]]:
+    """The functions outside of any range, each with what is ≤ 0 where it is on a cut."""
     own = []
     if isinstance(e, Pow) and not (isinstance(e.exponent, Number) and e.exponent.denominator == 1):
         own = [e.base]
@@ -96,7 +96,7 @@ def cut_distances(e: Node) -> frozenset[Node]:
             return cut_distances(instance(e, function.definition))
         own = [instance(e, cut.formula(function.arguments[-1])) for cut in function.cuts]
     inside = () if isinstance(e, tree.Over) else [e.body] if isinstance(e, Slope) else e.parts
-    return frozenset(own).union(*map(cut_distances, inside))
+    return frozenset((e, u) for u in own).union(*map(cut_distances, inside))
 
 
 @lru_cache(maxsize=1 << 14)

@@ -19,6 +19,7 @@ from beltrami.symbolic.points.monomials import (
     TooShortError,
     seems_zero,
 )
+from beltrami.symbolic.points.partial_sums import as_series
 from beltrami.symbolic.points.values import (
     DivergesError,
     UnableError,
@@ -259,6 +260,8 @@ def _persist(terms: list[Term], span: Range) -> bool:
 
 
 def limit(balls: Balls, e: tree.Limit) -> Value:
+    if (series := as_series(e)) is not None:
+        return balls(series)
     for f in _near(balls, e):
         growing, level, _ = f.split()
         if _persist(growing, f.range):
