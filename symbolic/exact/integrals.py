@@ -10,6 +10,7 @@ from typing import Any
 
 from beltrami.symbolic.exact.exponentials import merged
 from beltrami.symbolic.exact.factored import Element
+from beltrami.symbolic.exact.signs import POSITIVE
 from beltrami.symbolic.exact.terms import REFUSAL, Shape, Terms, require, whole
 from beltrami.symbolic.language.tree import I
 
@@ -70,6 +71,8 @@ class Integrator(Terms):
             return self._gauss(shape, GAUSS)
         if ends == [0, math.inf]:
             return self._from_zero(shape)
+        if shape.is_exponential and shape.linear.terms and isinstance(low, Element):
+            return self._incomplete(a, -shape.linear, low, high)
         require(not has_rate and not shape.logs[0])
         if not (isinstance(low, Element) and isinstance(high, Element)):
             raise UnsupportedError(REFUSAL)
@@ -99,6 +102,23 @@ class Integrator(Terms):
         # A wave converges by Dirichlet's test, if its amplitude falls.
         self.require_positive(a, degree - a if frequency and frequency.strict else rate)
         return self.value(EULER, a, rate, degree, by=shape.logs)
+
+    def _incomplete(self, a: Element, rate: Element, low: Element, high: Any) -> Element:
+        """∫ x^(a−1) exp(−rate·x) dx for a positive rate, from 0 or from a positive number."""
+        ends = [end for end in (low, high) if isinstance(end, Element) and end.terms]
+        require(
+            all(self.field.signs.of(u) == POSITIVE for u in (rate, *ends)) and high != -math.inf
+        )
+        require(low.terms or ends)
+        if isinstance(high, Element) and not (low.terms and high.terms):
+            self.require_positive(a)
+
+        def beyond(end: Any) -> Element:
+            if not isinstance(end, Element):
+                return self.field.constant(0)
+            return self.value("uppergamma(A, B*C)/B^A", a, rate, end)
+
+        return beyond(low) - beyond(high)
 
     def _power(self, alpha: Element, low: Element, high: Element) -> Element:
         """It has an antiderivative on any interval if it is whole, and otherwise right of 0."""

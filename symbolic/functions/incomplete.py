@@ -151,6 +151,7 @@ RECORDS = (
         derivatives={"z": "-z^(s - 1)*exp(-z)"},
         recurrence=("s", "z^s*exp(-z)"),
         stepped=0,
+        smooth_where=("z",),
         special=_upper_special,
         asymptotics=(
             Asymptotic("z/(1 + Abs(s))", 3 / 4, _upper_series),

@@ -289,6 +289,7 @@ RECORDS = (
         alternative=laws.zeta_as_polygamma,
         poles=("s - 1", "a"),
         simple_pole=1,
+        smooth_where=("s - 1", "a"),
         laws=(laws.RIEMANN,),
         spread=("Sum", "N^s*zeta(s, N*a)"),
     ),
@@ -304,6 +305,7 @@ RECORDS = (
         cuts=(ABOVE_ONE,),
         derivatives={"z": "polylog(s - 1, z)/z"},
         special=_polylog_special,
+        smooth_where=("1 - z",),
         asymptotics=(
             Asymptotic(
                 "1/(1 - z)", 1, _dilogarithm("pi^2/6 - log(z)*log(1 - z) - polylog(2, 1 - z)")

@@ -58,6 +58,7 @@ def _airy(letter: str, order: int, at_zero: str, **more: Any) -> Function:
         reach={"z": 1e100},
         derivatives={"z": f"z*{name}(z)" if order else f"{name}prime(z)"},
         values={"0": at_zero},
+        smooth_where=(),
         **more,
     )
 
@@ -117,6 +118,7 @@ RECORDS = (
         derivatives={"z": "(elliptic_e(z) - (1 - z)*elliptic_k(z))/(2*z*(1 - z))"},
         values={"0": "pi/2"},
         series="pi*hyper([1/2, 1/2], [1], z)/2",
+        smooth_where=("1 - z",),
     ),
     Function(
         "elliptic_e",
@@ -129,6 +131,7 @@ RECORDS = (
         derivatives={"z": "(elliptic_e(z) - elliptic_k(z))/(2*z)"},
         values={"0": "pi/2", "1": "1"},
         series="pi*hyper([-1/2, 1/2], [1], z)/2",
+        smooth_where=("1 - z",),
     ),
     Function(
         "LambertW",
@@ -141,5 +144,6 @@ RECORDS = (
         cuts=(LAMBERT_CUT,),
         derivatives={"z": "exp(-LambertW(z))/(1 + LambertW(z))"},
         values={"0": "0", "E": "1"},
+        smooth_where=("z + 1/3",),
     ),
 )

@@ -78,7 +78,7 @@ def _within(end: Node, direction: int) -> fmpq | None:
     raise BeltramiError(f"{text(end)[:60]} cannot be an end of a domain")
 
 
-def _below(a: Node, b: Node) -> bool:
+def is_below(a: Node, b: Node) -> bool:
     """Whether a < b is shown."""
     if tree.infinite(a) or tree.infinite(b):
         return tree.infinite(a) < tree.infinite(b)
@@ -87,7 +87,7 @@ def _below(a: Node, b: Node) -> bool:
 
 
 def _at_most(a: Node, b: Node) -> bool:
-    return a is b or not _below(b, a)
+    return a is b or not is_below(b, a)
 
 
 def _unit(rng: Random, edge: int) -> fmpq:
@@ -116,7 +116,7 @@ class Reals:
     def __post_init__(self) -> None:
         for end in ("low", "high"):
             object.__setattr__(self, end, from_sympy(getattr(self, end)))
-        if self.outer and not _below(self.low, self.high):
+        if self.outer and not is_below(self.low, self.high):
             raise BeltramiError(f"the domain {self} is empty")
 
     def __str__(self) -> str:
@@ -194,7 +194,7 @@ class Disc:
     def __post_init__(self) -> None:
         object.__setattr__(self, "radius", from_sympy(self.radius))
         _within(self.radius, 1)
-        if not _below(tree.ZERO, self.radius):
+        if not is_below(tree.ZERO, self.radius):
             raise BeltramiError(f"the domain {self} is empty")
 
     def __str__(self) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from beltrami.proofs.provers import exact
-from beltrami.proofs.provers.analysis import entire
+from beltrami.proofs.provers.analysis import entire, quadrants
 from beltrami.proofs.provers.analysis.boxes import at
 from beltrami.proofs.provers.analysis.ratios import Ratios
 from beltrami.proofs.provers.analysis.series import Powers
@@ -46,9 +46,15 @@ def _is_known(setting: Setting, e: Node) -> bool:
     return False
 
 
+def _if_known(setting: Setting, e: Node) -> Node:
+    require(_is_known(setting, e))
+    return e
+
+
 def _ways(setting: Setting, e: tree.Over, names: list[str]) -> Iterator[Way]:
     if isinstance(e, tree.Integral):
         yield "an entire antiderivative", lambda: entire.value(setting, e)
+        yield "a substitution", lambda: _if_known(setting, quadrants.value(setting, e))
         return
     count = e.high - e.low + ONE
     if not _is_whole(setting, e.low) or not (e.high is INFINITY or _is_natural(setting, count)):

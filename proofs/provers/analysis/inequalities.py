@@ -67,7 +67,11 @@ class Prover:
         large, small = relation.parts if ">" in relation.sign else reversed(relation.parts)
         for steps in range(MOST_STEPS + 1):
             if self.shows(Goal(large - small, box, relation.is_strict, steps)):
-                return "monotonicity and convexity" if steps else "factors, roots and enclosures"
+                return (
+                    "monotonicity and convexity"
+                    if steps
+                    else "factors, roots, squares and enclosures"
+                )
         return None
 
     def shows(self, goal: Goal) -> bool:
@@ -103,6 +107,7 @@ class Prover:
                 or polynomials.has_no_root(f, box)
                 or (not goal.strict and polynomials.is_not_negative_in_each_order(f, box))
                 or enclosures.is_positive(f, box)
+                or polynomials.is_a_sum_of_squares(f, box, strict=goal.strict)
             )
         return self._plain[goal]
 

@@ -53,8 +53,10 @@ def proof(
     own, names = setting.narrowed({}), []
     may_jump = not _are_continuous(setting.narrowed({}), original or relation)
     # The field cannot tell where a function of an inverse function is 0.
-    inner = (u for e in _calls(relation) for u in _calls(e) if u is not e and u.name in ELEMENTARY)
-    left, right = replaced(relation, _in_other_terms(list(inner))).parts
+    inner = (
+        u for e in calls_in(relation) for u in calls_in(e) if u is not e and u.name in ELEMENTARY
+    )
+    left, right = replaced(relation, in_other_terms(list(inner))).parts
     rest = own.value(left) - own.value(right)
     if own.field.kinked_bases:
         return None
@@ -66,7 +68,7 @@ def proof(
         if (formula := own.field.formula(rest)) in seen:
             break
         seen.add(formula)
-        calls = [e for e in _calls(formula) if not (may_jump and _is_series(e))]
+        calls = [e for e in calls_in(formula) if not (may_jump and _is_series(e))]
         for name, attempt in _changes(setting, formula, calls):
             if change := _sorted(formula) or attempt():
                 names.append(name)
@@ -81,7 +83,7 @@ def proof(
 def _changes(
     setting: Setting, formula: Node, calls: Sequence[Call]
 ) -> Iterator[tuple[str, Callable[[], Change]]]:
-    yield LAWS, lambda: _in_other_terms(calls) or _by_simpler_laws(setting, calls)
+    yield LAWS, lambda: in_other_terms(calls) or _by_simpler_laws(setting, calls)
     yield LAWS, lambda: _transformed(setting, formula, calls)
     yield "a differential equation", lambda: reductions.elementary(setting.narrowed({}), calls)
     yield LAWS, lambda: _to_one_rate(calls) or _to_lower_orders(calls) or at_rationals(calls)
@@ -89,7 +91,7 @@ def _changes(
     yield LAWS, lambda: _to_series(calls)
 
 
-def _calls(formula: Node) -> list[Call]:
+def calls_in(formula: Node) -> list[Call]:
     return sorted({e for e in tree.nodes(formula) if isinstance(e, Call)}, key=repr)
 
 
@@ -110,7 +112,7 @@ def _are_continuous(setting: Setting, relation: Relation) -> bool:
         is_undefined = any(gap is not None and gap >= 0 and gap.q == 1 for gap in gaps)
         return is_undefined or is_never_a_pole(setting, u)
 
-    for e in filter(_is_series, _calls(relation)):
+    for e in filter(_is_series, calls_in(relation)):
         upper, lower = e.arguments[: grouped(e.name)], e.arguments[grouped(e.name) : -1]
         if not (all(is_clear(a, ()) for a in upper) or all(is_clear(b, gammas) for b in lower)):
             return False
@@ -128,7 +130,7 @@ def _sorted(formula: Node) -> Change:
     """The order of a series' parameters does not matter, but two orders make two generators."""
     kinds: dict[Any, Call] = {}
     change: Change = {}
-    for e in (e for e in _calls(formula) if (grouped(e.name)) is not None):
+    for e in (e for e in calls_in(formula) if (grouped(e.name)) is not None):
         p, (*parameters, z) = grouped(e.name), e.arguments
         key = (e.name, *sorted(parameters[:p], key=repr), *sorted(parameters[p:], key=repr), z)
         if kinds.setdefault(key, e) is not e:
@@ -157,7 +159,7 @@ def _by_simpler_laws(setting: Setting, calls: Sequence[Call]) -> Change:
 
 def _transformed(setting: Setting, formula: Node, calls: Sequence[Call]) -> Change:
     def count(f: Node, name: str) -> int:
-        return sum(e.name == name for e in _calls(replaced(f, _sorted(f))))
+        return sum(e.name == name for e in calls_in(replaced(f, _sorted(f))))
 
     laws = [(e, law) for e in calls for law in record(e.name).laws if not law.simpler]
     for e, law in laws:
@@ -171,7 +173,7 @@ def _transformed(setting: Setting, formula: Node, calls: Sequence[Call]) -> Chan
     return {}
 
 
-def _in_other_terms(calls: Sequence[Call]) -> Change:
+def in_other_terms(calls: Sequence[Call]) -> Change:
     texts = {e: record(e.name).alternative(*map(_number, e.arguments)) for e in calls}
     return {e: instance(e, text) for e, text in texts.items() if text}
 

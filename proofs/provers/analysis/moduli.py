@@ -10,8 +10,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import sympy as sp
+from beltrami.proofs.provers import exact
 from beltrami.proofs.provers.analysis.boxes import Box
 from beltrami.proofs.provers.analysis.inequalities import Prover
+from beltrami.symbolic.exact.setting import Setting
 from beltrami.symbolic.language import tree
 from beltrami.symbolic.language.tree import INFINITY, ZERO, Call, I, Node, Relation, Symbol, call
 from sympy import Expr
@@ -28,6 +30,16 @@ def is_complex(e: Node) -> bool:
         u is I or (isinstance(u, Call) and u.name in ("conjugate", "re", "im"))
         for u in tree.nodes(e)
     )
+
+
+def squared(setting: Setting, relation: Relation) -> bool:
+    """Whether the field shows |u| < r, or |u| ≤ r, by the squares."""
+    small, large = relation.parts if "<" in relation.sign else relation.parts[::-1]
+    if not (isinstance(small, Call) and small.name == "Abs"):
+        return False
+    sign = ">" if relation.is_strict else ">="
+    tests = Relation(">=", large, ZERO), Relation(sign, large**2, small**2)
+    return all(exact.prove(setting.narrowed({}), test, {}) for test in tests)
 
 
 class Squares:
@@ -50,12 +62,18 @@ class Squares:
     def _named(self, e: Node) -> Node:
         """With a variable for each modulus, and real formulas for the other parts."""
         e = e.map(self._named)
-        if not (isinstance(e, Call) and e.name in ("Abs", "re", "im")):
-            return e
-        if e.name != "Abs":
-            return self._real(e)
-        (u,) = e.arguments
-        square = self._real(u * call("conjugate", u) if is_complex(u) else self._real(u) ** 2)
+        match e:
+            case Call("re" | "im", _):
+                return self._real(e)
+            case Call("Abs", (u,)):
+                square = u * call("conjugate", u) if is_complex(u) else self._real(u) ** 2
+                return self._root(self._real(square))
+            case Call("sqrt", (u,)) if not self.prover.calculus.is_smooth(e, self._wide):
+                if self._is_above_zero(square := self._real(u), list(self.moduli), strict=False):
+                    return self._root(square)
+        return e
+
+    def _root(self, square: Node) -> Node:
         known = next((v for v, other in self.moduli if other is square), None)
         if known is None:
             if len(self.moduli) == MOST_MODULI:

@@ -2,7 +2,8 @@
 
 In one variable, a polynomial keeps its sign on an interval that has none of its real roots, and
 Arb isolates these. In several, the variables are put in each order x₁ ≤ x₂ ≤ …, and written as
-sums of their gaps. If no coefficient in the gaps is negative, then no value is.
+sums of their gaps. If no coefficient in the gaps is negative, then no value is. Or the polynomial is a
+sum of squares, perhaps once each x that lies above some c is written as c + t².
 """
 
 from __future__ import annotations
@@ -11,6 +12,7 @@ from itertools import accumulate, permutations
 from math import prod
 from typing import Any
 
+from beltrami.proofs.provers.analysis import gram
 from beltrami.proofs.provers.analysis.boxes import Box
 from beltrami.proofs.provers.analysis.smooth import whole_exponent
 from beltrami.symbolic.language import tree
@@ -72,3 +74,16 @@ def is_not_negative_in_each_order(f: Node, box: Box) -> bool:
         return False
     rising = [min(lows) + total for total in accumulate(p.context().gens())]
     return all(c > 0 for order in permutations(rising) for c in p.compose(*order).coeffs())
+
+
+def is_a_sum_of_squares(f: Node, box: Box, *, strict: bool) -> bool:
+    """If it must be positive, it must stay such a sum when a small number is taken from it."""
+    if len(box.sides) < 2 or not (p := _in_generators(f, box)):
+        return False
+    lows = (span.outer[0] for span in box.where.values())
+    squares = [
+        t if low is None else low + t**2 for t, low in zip(p.context().gens(), lows, strict=True)
+    ]
+    margin = min(map(abs, p.coeffs())) / 1000 if strict else 0
+    forms = [p] if (shifted := p.compose(*squares)) == p else [p, shifted]
+    return any(q != margin and gram.is_a_sum_of_squares(q - margin) for q in forms)
