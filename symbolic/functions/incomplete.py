@@ -73,10 +73,13 @@ def _expint_array(nu: Any, z: Any) -> Any:
 
 
 def _beta_between(a: acb, b: acb, x1: acb, x2: acb) -> acb:
+    """At an end that is exactly 0 or 1, it is continued in a and b, as the beta function is."""
+
     def from_zero(x: acb) -> acb:
-        if (0 in x and not a.real > 0) or (1 in x and not b.real > 0):
-            return NO_BALL
-        return acb(0) if x == 0 else _complete(a, b) if x == 1 else x.beta_lower(a, b)
+        if x in (0, 1):
+            return _complete(a, b) if x == 1 else acb(0)
+        is_near_a_pole = (0 in x and not a.real > 0) or (1 in x and not b.real > 0)
+        return NO_BALL if is_near_a_pole else x.beta_lower(a, b)
 
     return from_zero(x2) - from_zero(x1) if a.gamma().is_finite() else NO_BALL
 
@@ -85,8 +88,8 @@ def _complete(a: acb, b: acb) -> acb:
     return a.gamma() * b.gamma() * (a + b).rgamma()
 
 
-def _beta_diverges(a: Any, b: Any, *ends: Any) -> bool:
-    return any(_diverges_at_zero(a, x) or _diverges_at_zero(b, 1 - x) for x in ends)
+def _beta_has_a_pole(a: Any, b: Any, *ends: Any) -> bool:
+    return any((x == 0 and at_gamma_pole(a)) or (x == 1 and at_gamma_pole(b)) for x in ends)
 
 
 def _beta_special(a: Any, b: Any, x1: fmpq | None, x2: fmpq | None) -> str | None:
@@ -223,7 +226,7 @@ RECORDS = (
         lambda a, b, x1, x2: _beta_share(a, b, x1, x2) * special.beta(a, b),
         latex=r"\mathrm{B}_{(#3, #4)}\left(#1, #2\right)",
         spellings={"mpmath": "mp.betainc({}, {}, {}, {})"},
-        undefined=_beta_diverges,
+        undefined=_beta_has_a_pole,
         reach={"a": 1e4, "b": 1e4},
         holomorphic=False,
         composite=True,
@@ -238,7 +241,7 @@ RECORDS = (
         _beta_share,
         latex=r"I_{(#3, #4)}\left(#1, #2\right)",
         spellings={"mpmath": "mp.betainc({}, {}, {}, {}, regularized=True)"},
-        undefined=_beta_diverges,
+        undefined=_beta_has_a_pole,
         reach={"a": 1e4, "b": 1e4},
         holomorphic=False,
         composite=True,

@@ -1,8 +1,9 @@
 """Polynomials that are sums of squares.
 
-If p = mᵀGm for a vector m of polynomials and a positive semidefinite G, then p ≥ 0. Clarabel proposes
-G in doubles. If G is singular, its kernel is rounded to fractions and taken out of m. Then G is rounded
-and corrected, so that the identity is exact, and elimination in fractions checks that it is definite.
+If p = mᵀGm for a vector m of polynomials and a positive semidefinite G, then p ≥ 0. Clarabel
+proposes G in doubles. If G is singular, its kernel is rounded to fractions and taken out of m. Then
+G is rounded and corrected, so that the identity is exact, and elimination in fractions checks that
+it is definite.
 """
 
 from __future__ import annotations

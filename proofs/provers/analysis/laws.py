@@ -50,7 +50,7 @@ def proof(
     setting: Setting, relation: Relation, original: Relation | None = None
 ) -> list[str] | None:
     """The names of the arguments that it takes, if it is shown. It may stand for an `original`."""
-    own, names = setting.narrowed({}), []
+    own, names = setting.narrowed({}), list[str]()
     may_jump = not _are_continuous(setting.narrowed({}), original or relation)
     # The field cannot tell where a function of an inverse function is 0.
     inner = (
@@ -104,7 +104,7 @@ def _are_continuous(setting: Setting, relation: Relation) -> bool:
 
     That does no harm if the statement has a gamma function that is undefined there.
     """
-    gammas = [setting.value(*e.arguments) for e in _outer_calls(relation) if e.name == "gamma"]
+    gammas = [setting.value(e.parts[0]) for e in _outer_calls(relation) if e.name == "gamma"]
 
     def is_clear(e: Node, others: Sequence[Any]) -> bool:
         u = setting.value(e).collected()

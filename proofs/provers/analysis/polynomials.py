@@ -1,9 +1,9 @@
 """Signs of polynomials with rational coefficients.
 
-In one variable, a polynomial keeps its sign on an interval that has none of its real roots, and
-Arb isolates these. In several, the variables are put in each order x₁ ≤ x₂ ≤ …, and written as
-sums of their gaps. If no coefficient in the gaps is negative, then no value is. Or the polynomial is a
-sum of squares, perhaps once each x that lies above some c is written as c + t².
+In one variable, a polynomial keeps its sign on an interval that has none of its real roots, and Arb
+isolates these. In several, the variables are put in each order x₁ ≤ x₂ ≤ …, and written as sums of
+their gaps. If no coefficient in the gaps is negative, then no value is. Or the polynomial is a sum
+of squares, perhaps once each x that lies above some c is written as c + t².
 """
 
 from __future__ import annotations

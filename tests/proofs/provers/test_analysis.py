@@ -14,7 +14,14 @@ WHERE |= {"n": "integer(0, oo)", "m": "integer(1, oo)", "j": "integer(-oo, oo)"}
 
 TRUE = {
     "enclosure": ["exp(pi) > pi^E", "exp(pi*sqrt(163)) < 640320^3 + 744"],
-    "factors, roots and enclosures": [
+    "differentiating a parameter": [
+        "Integral(atan(p*t)/(t*(1 + t^2)), (t, 0, oo)) == pi*log(1 + p)/2"
+    ],
+    "a shared recurrence": ["chebyshevt(n, cos(x)) == cos(n*x)"],
+    "a substitution": ["Integral(sin(t)^(2*n), (t, 0, pi)) == pi*binomial(2*n, n)/4^n"],
+    "factors, roots, squares and enclosures": [
+        "x^4 + y^4 + 2 >= 4*x*y",
+        "x^4 + y^4 + 1 > x^2*y + x*y^2",
         "x^4 - x + 1/2 > 0",
         "p^3 + q^3 + r^3 >= 3*p*q*r",
         "exp(u) < 2 + sin(u)",
@@ -30,11 +37,12 @@ TRUE = {
         "trigamma(p) > 1/p",
         "gamma(p) < sqrt(2*pi/p)*(p/E)^p*exp(1/(12*p))",
         "sin(pi*u) <= 4*u*(1 - u)",
+        "Sum(1/k, (k, 1, m)) > log(m + 1)",
         "exp(x) > exp(y) if x > y",
         "p*q <= p^w/w + q^(w/(w - 1))*(w - 1)/w",
         "u*log(u/v) + (1 - u)*log((1 - u)/(1 - v)) >= 2*(u - v)^2",
     ],
-    "a vanishing derivative": ["2*atan(exp(x)) == atan(sinh(x)) + pi/2"],
+    "a vanishing derivative": ["polylog(2, u) + polylog(2, 1 - u) == pi^2/6 - log(u)*log(1 - u)"],
     "induction": [
         "Sum(k^2, (k, 1, n)) == n*(n + 1)*(2*n + 1)/6",
         "Sum(k*factorial(k), (k, 1, n)) == factorial(n + 1) - 1",
@@ -67,6 +75,7 @@ TRUE = {
     "squares of moduli": [
         "Abs(z + x + I*y) <= Abs(z) + Abs(x + I*y)",
         "Abs(exp(z)) <= exp(Abs(z))",
+        "sqrt(x^2 + y^2) <= Abs(x) + Abs(y)",
     ],
     "a checked antiderivative or substitution": ["Integral(1/(1 + t^2), (t, 0, x)) == atan(x)"],
     "partial fractions": [
@@ -173,6 +182,19 @@ FALSE = {
     " == (2*pi)^((n - 1)/2)*n^(1/2 - n*z)*gamma(n*z)",
     "a pole between complex limits": "Integral(1/cos(t)^2, (t, 0, z)) == tan(z)",
     "a negative degree": "legendre(j, -z) == (-1)^j*legendre(j, z)",
+    "squares that are 0 at two points": "x^4 + y^4 + 2 > 4*x*y",
+    "almost a sum of squares": "x^4 + y^4 + 2 - 10^-20 >= 4*x*y",
+    "squares for positive variables only": "x^3 + y^3 + 1 >= 3*x*y",
+    "an integral that jumps at the start": "Integral(sin(p*t)/t, (t, 0, oo)) == 0",
+    "a parameter of either sign": "Integral(atan(x*t)/(t*(1 + t^2)), (t, 0, oo))"
+    " == pi*log(1 + x)/2",
+    "another solution of a recurrence": "chebyshevu(n, cos(x)) == cos(n*x)",
+    "the sign in the second quarter": "Integral(cos(t)^3*sin(t)^p, (t, 0, pi))"
+    " == beta(2, (p + 1)/2)",
+    "a root of what may be negative": "sqrt(x*y) <= Abs(x) + Abs(y)",
+    "an empty sum in an inequality": "Sum(1/k, (k, 1, n)) > log(n + 1)",
+    "a range that starts at a pole": "Integral(n/t^2, (t, n, oo)) == 1",
+    "a scale of 0": "Integral(n/(t^2 + n^2), (t, 0, oo)) == pi/2",
     "equal moduli": "Abs(z + x + I*y) < Abs(z) + Abs(x + I*y)",
     "the centre of polar coordinates": "Abs(z) > re(z)/2",
     "an angle that is reached": "Abs(arg(z)) < pi",
