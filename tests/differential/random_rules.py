@@ -36,6 +36,8 @@ Abs(R)^S {>|>=} 0
 
 LOGARITHMS = """
 log(U*V) == log(U) + log(V)
+log((1 + U)*({1 - U|1 - U|U})) == log(1 + U) + log({1 - U|1 - U|U})
+log(U/(U + P)) == log(U) - log(U + P)
 log(P*U) == log(P) + log(U)
 log(1/U) == -log(U)
 log(U^2) == 2*log({U|Abs(U)})
@@ -205,6 +207,11 @@ Abs({sin(R)|tanh(R)|atan(R)}) {<|<=} {1|Abs(R)}
 P/(1 + P) {<|>} {1|0}
 sqrt(Abs(R)/(1 + Abs(R))) {>|>=} 0
 P*R {>|>=} R
+R^4 + S^4 + {2|2|1} {>|>=} 4*R*S
+sqrt(R^2 + S^2) {<|<=} Abs(R) + {Abs(S)|S}
+Abs(exp(U)) {<|<=} exp({Abs(U)|re(U)|im(U)})
+Abs(arg(U)) {<|<=} {pi|pi/2}
+Sum(1/k, (k, 1, N)) {>|>=} log(N + {1|2})
 """
 
 INTEGERS = """
@@ -227,6 +234,10 @@ Sum(Abs(k - K), (k, 0, N)) == (K*(K + 1) + (N - K)*(N - K + 1))/2
 Sum(exp(2*pi*I*k*N/K), (k, 0, K - 1)) == 0
 Sum(1/k, (k, 1, N)) == polygamma(0, N + 1) + EulerGamma
 Product(Z + k, (k, 0, N - 1)) == gamma(Z + N)/gamma(Z)
+Product(Z - k, (k, 0, N - 1)) == factorial(N)*binomial(Z, N)
+Product(gamma(A + k/N), (k, 0, N - 1)) == (2*pi)^((N - 1)/2)*N^(1/2 - N*A)*gamma(N*A)
+Sum((A + k)^(-M), (k, 0, N - 1)) == zeta(M, A) - zeta(M, A + N)
+Sum(cos(k*R), (k, 1, N))*2*sin(R/2) == sin((N + 1/2)*R) {-|-|+} sin(R/2)
 sqrt(Product(U, (k, 1, K))) == Product(sqrt(U), (k, 1, K))
 """
 
@@ -260,6 +271,12 @@ LIMITS = [
     ("Integral(1/(t^2 + A^2), (t, -oo, oo))", "A^2", "pi/Abs(A)", "pi/A"),
     ("Integral(exp(I*N*t), (t, 0, 2*pi))", "1", "2*pi*0^Abs(N)", "0"),
     ("Integral(cos(N*t)*cos(K*t), (t, -pi, pi))", "1", "pi*0^Abs(Abs(N) - K)", "0"),
+    ("Integral(A/(t + A)^2, (t, 0, oo))", "Abs(A) + A + 0^Abs(A)", "1 - 0^Abs(A)", "1"),
+    ("Integral(exp(B - (t - B)/A), (t, B, oo))", "A", "A*exp(B)", "Abs(A)*exp(B)"),
+    ("Integral(exp(-t^A), (t, 0, oo))", "A", "gamma(1 + 1/A)", "gamma(1 + 1/Abs(A))"),
+    ("Integral(t^A/(exp(t) - 1), (t, 0, oo))", "A", "gamma(A + 1)*zeta(A + 1)", "zeta(A + 1)"),
+    ("Integral((exp(-t) - exp(-A*t))/t, (t, 0, oo))", "A", "log(A)", "log(Abs(A))"),
+    ("Integral(sin(t)^(A - 1)*cos(t), (t, 0, pi/2))", "A", "1/A", "1/Abs(A)"),
     ("Sum(Z^k, (k, 0, oo))", "1 - Abs(Z)", "1/(1 - Z)", "Z/(1 - Z)"),
     ("Sum(k*Z^k, (k, 1, oo))", "1 - Abs(Z)", "Z/(1 - Z)^2", "1/(1 - Z)^2"),
     ("Sum(exp(-A*k), (k, 0, oo))", "A", "1/(1 - exp(-A))", "1/(exp(A) - 1)"),
@@ -271,6 +288,7 @@ LIMITS = [
 
 # The same, where the edge of convergence is left open.
 OPEN_LIMITS = [
+    ("Sum(binomial(2*k, k)*(Z/8)^k, (k, 0, oo))", "2 - Abs(Z)", "1/sqrt(1 - Z/2)", "sqrt(1 + Z)"),
     ("Sum(Z^k/k, (k, 1, oo))", "1 - Abs(Z)", "-log(1 - Z)", "log(1 + Z)"),
     ("Sum(A^k/k^2, (k, 1, oo))", "1 - Abs(A)", "polylog(2, A)", "polylog(2, Abs(A))"),
 ]

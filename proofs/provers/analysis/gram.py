@@ -19,7 +19,7 @@ from flint import fmpq, fmpq_mat
 from numpy.typing import NDArray
 from scipy import linalg, sparse
 
-MOST_MONOMIALS, MOST_ROUNDS = 28, 3
+MOST_MONOMIALS, MOST_ROUNDS, LARGEST = 28, 3, 10**6
 # Eigenvalues below this share of the largest count as 0. Their vectors get small denominators.
 SINGULAR, DENOMINATOR = 1e-6, 60
 Polynomial = Any
@@ -38,6 +38,8 @@ def is_a_sum_of_squares(p: Polynomial) -> bool:
         echelon, rank = fmpq_mat(rows).rref()
         equations = echelon.tolist()[:rank]
         if not all(any(row[:-1]) for row in equations):
+            return False
+        if max(abs(c) for row in equations for c in row) > LARGEST:
             return False
         guess = _proposed(equations, pairs, len(basis))
         gram = _rounded(guess, equations, pairs)
@@ -72,16 +74,22 @@ def _monomials(p: Polynomial) -> list[Polynomial]:
 def _proposed(
     equations: Sequence[Sequence[fmpq]], pairs: Sequence[tuple[int, int]], n: int
 ) -> NDArray[Any]:
-    """An interior point method ends at a solution of the highest rank."""
+    """The solution with the largest least eigenvalue, which is the last of the unknowns.
+
+    An interior point method ends at one of the highest rank.
+    """
     table = np.array([[float(c) for c in row] for row in equations])
-    scales = sparse.diags([-1.0 if i == j else -np.sqrt(2) for i, j in pairs])
-    constraints = sparse.csc_matrix(sparse.vstack([sparse.csc_matrix(table[:, :-1]), scales]))
-    bounds, nothing = np.r_[table[:, -1], np.zeros(len(pairs))], np.zeros(len(pairs))
+    diagonal = np.array([float(i == j) for i, j in pairs])
+    scales = np.diag(np.where(diagonal, 1, np.sqrt(2)))
+    constraints = np.block([[table[:, :-1], 0 * table[:, -1:]], [-scales, diagonal[:, None]]])
+    bounds, cost = np.r_[table[:, -1], 0 * diagonal], np.r_[0 * diagonal, -1]
     cones = [clarabel.ZeroConeT(len(table)), clarabel.PSDTriangleConeT(n)]
     settings = clarabel.DefaultSettings()
     settings.verbose = False
-    flat = sparse.csc_matrix((len(pairs), len(pairs)))
-    entries = clarabel.DefaultSolver(flat, nothing, constraints, bounds, cones, settings).solve().x
+    no_squares, sparsely = sparse.csc_matrix((len(cost), len(cost))), sparse.csc_matrix(constraints)
+    *entries, _ = (
+        clarabel.DefaultSolver(no_squares, cost, sparsely, bounds, cones, settings).solve().x
+    )
     gram = np.zeros((n, n))
     for (i, j), x in zip(pairs, np.nan_to_num(entries), strict=True):
         gram[i, j] = gram[j, i] = x
@@ -119,7 +127,7 @@ def _without_kernel(guess: NDArray[Any], basis: Sequence[Polynomial]) -> list[Po
     """The range of G, in an echelon form whose entries should be simple fractions."""
     values, vectors = np.linalg.eigh(guess)
     span = vectors[:, values > SINGULAR * abs(values).max()].T
-    if not 0 < len(span) < len(basis):
+    if not 0 < len(span) < len(basis) or values[0] < -SINGULAR * values[-1]:
         return []
     pivots = linalg.qr(span, pivoting=True)[-1][: len(span)]
     rows = np.linalg.solve(span[:, pivots], span)
