@@ -45,8 +45,8 @@ class Summer(Terms):
     def binomial_sum(self, term: Element, last: Element) -> Element:
         """Σ kⁿzᵏ/(k!·(N − k)!) from 0 to N."""
         field, one, parts = self.field, self.one, []
-        sign = field.signs.of(last)
-        require(is_whole(field, last.collected()) and sign and sign.direction > 0)
+        require(is_whole(field, last.collected()))
+        self.require_positive(last + one)
         rest = field.atom("gamma", last - self.variable + one)
         self._require_each_term(0)
         for shape, c in self.shapes((term * rest).collected()):

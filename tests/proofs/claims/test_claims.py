@@ -54,7 +54,7 @@ def test_sympy_relations_and_models_are_taken_too():
 
 
 def test_an_inequality_without_a_certificate_is_not_proved():
-    (result,) = check("Abs(exp(z)) <= exp(Abs(z))", where={"z": "disc(2)"})
+    (result,) = check("Abs(erf(z)) <= erfi(Abs(z))", where={"z": "disc(2)"})
     assert result.verdict == "numeric"
 
 

@@ -135,7 +135,12 @@ def test_not_zero_comes_with_a_witness_that_sympy_confirms(e, where):
 @pytest.mark.parametrize(
     ("e", "where"),
     [
-        (sp.polylog(2, x) + sp.polylog(2, -x) - sp.polylog(2, x**2) / 2, {x: Reals(0, 1)}),
+        (
+            sp.polylog(x, sp.S(1) / 3)
+            + sp.polylog(x, -sp.S(1) / 3)
+            - 2 ** (1 - x) * sp.polylog(x, sp.S(1) / 9),
+            {x: Reals(0, 1)},
+        ),
         # These are defined nowhere, so they must not count as zero.
         (((x + 1) ** 2 - x**2 - 2 * x - 1) / (sin(x) ** 2 + cos(x) ** 2 - 1), {}),
         (((x + 1) ** 2 - x**2 - 2 * x - 1) / (sp.asin(x) + sp.acos(x) - pi / 2), {x: Reals(0, 1)}),
