@@ -186,7 +186,7 @@ def _in_workers(
                 claim = own.popleft() if own else longest.pop()
             try:
                 finished.put(_result(worker, claim, deep, seconds))
-            except Exception as error:
+            except BaseException as error:  # or the caller would wait for ever
                 finished.put(error)
 
     # The workers are given back first, which stops any job that is still running.

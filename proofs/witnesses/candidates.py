@@ -20,6 +20,8 @@ class Kind(Enum):
     CORE = auto()
     # One at an edge or far out, which may be beyond reach.
     FAR = auto()
+    # One on an edge that belongs to the domain.
+    EDGE = auto()
     # One at which the sides of an inequality seem to meet.
     TOUCH = auto()
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
-from beltrami.proofs.witnesses import candidates, cloud, lines
+from beltrami.proofs.witnesses import boundaries, candidates, cloud, lines
 from beltrami.proofs.witnesses.candidates import Candidate, Kind
 from beltrami.proofs.witnesses.examiner import Examiner
 from beltrami.symbolic.language.tree import Limit, Relation, has
@@ -73,6 +73,7 @@ def glance(relations: Sequence[Relation], space: Space, effort: Effort) -> Itera
     """What even a proof is put to."""
     yield Stage(candidates.ordinary(space, *effort.glance))
     yield Stage(candidates.ends(space))
+    yield Stage(boundaries.of_assumptions(space), effort.budget)
     is_small = effort.glance[0] and len(space.domains) <= MANY
     for relation in relations[:MANY] if is_small else ():
         yield Stage(lines.across_kinks(relation, space), effort.budget // 2)

@@ -180,7 +180,8 @@ class Hunt:
     def _without_value(self, trial: Trial, kind: Kind) -> None:
         tally = self.tally
         ends = (z in getattr(self.space.domains[x], "ends", ()) for x, z in trial.point.items())
-        if trial.seen is Seen.DIVERGES and trial.relation.sign == "==" and any(ends):
+        is_claimed = kind is Kind.EDGE or any(ends)
+        if trial.seen is Seen.DIVERGES and trial.relation.sign == "==" and is_claimed:
             tally.witness = trial  # the end of a closed interval is claimed expressly
         elif trial.seen in _NO_VALUE and not tally.void and tally.undefined <= MOST_PROBES:
             # A pole at one integer is thin. A series that diverges at one is not.

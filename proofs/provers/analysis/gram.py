@@ -87,9 +87,14 @@ def _proposed(
     settings = clarabel.DefaultSettings()
     settings.verbose = False
     no_squares, sparsely = sparse.csc_matrix((len(cost), len(cost))), sparse.csc_matrix(constraints)
-    *entries, _ = (
-        clarabel.DefaultSolver(no_squares, cost, sparsely, bounds, cones, settings).solve().x
-    )
+    try:
+        *entries, _ = (
+            clarabel.DefaultSolver(no_squares, cost, sparsely, bounds, cones, settings).solve().x
+        )
+    except BaseException as error:  # Rust's panic is no Exception, and its class has no module
+        if type(error).__name__ != "PanicException":
+            raise
+        return -np.eye(n)
     gram = np.zeros((n, n))
     for (i, j), x in zip(pairs, np.nan_to_num(entries), strict=True):
         gram[i, j] = gram[j, i] = x

@@ -107,6 +107,18 @@ def test_a_time_limit_stops_one_claim_and_not_the_rest():
     assert "time" in first.outcome.evidence
 
 
+def test_an_error_that_is_no_exception_ends_the_run(monkeypatch):
+    class Panic(BaseException):
+        pass
+
+    def panic(*_):
+        raise Panic
+
+    monkeypatch.setattr("beltrami.proofs.claims.runner._result", panic)
+    with pytest.raises(Panic):
+        check("x == x", where={"x": "real"})
+
+
 def claim(statement, where='x = "real"', more=""):
     return f"[where]\n{where}\n{more}\n[[claim]]\nid = \"mine\"\nstatement = '''{statement}'''\n"
 

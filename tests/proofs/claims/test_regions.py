@@ -51,3 +51,15 @@ def test_a_region_without_a_value_keeps_a_claim_from_passing(statement, where):
 def test_limits_at_poles_and_of_partial_sums(statement, where):
     assert verdict(statement, where) in ("proved", "numeric")
     assert verdict(f"{statement} + 10^-9", where) == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("statement", "weak", "strict"),
+    [
+        ("log(exp(z)) == z", "im(z) >= -pi", "im(z) > -pi"),
+        ("Integral(exp(-z*t), (t, 0, oo)) == 1/z", "re(z) >= 0", "re(z) > 0"),
+    ],
+)
+def test_a_weak_assumption_claims_its_edge(statement, weak, strict):
+    claims = (own_claim(statement, {"z": "complex"}, [r, "im(z) < 3"]) for r in (weak, strict))
+    assert [examine(claim)[0].verdict for claim in claims] == ["refuted", "proved"]
