@@ -94,7 +94,7 @@ class Function:
 
     # Whether exact arguments are at a pole, or otherwise outside its domain.
     undefined: Callable[..., Any] = _nowhere
-    # It is so only where one of these is 0, −1, −2, …. If none is listed, the last argument counts.
+    # If any are listed, it is so only where one of these is 0, −1, −2, ….
     poles: tuple[str, ...] = ()
     # Where its first argument has one, if it is otherwise entire in that.
     simple_pole: int | None = None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 
 from beltrami.proofs.provers import exact
 from beltrami.proofs.provers.analysis import entire, quadrants
@@ -82,7 +83,7 @@ def _ways(setting: Setting, e: tree.Over, names: list[str]) -> Iterator[Way]:
         yield "a geometric sum", lambda: ratios().geometric(count)
         # From its other end, a sum over z − k needs no reflection.
         for each in sorted((term, at(term, k, count - ONE - k)), key=lambda u: _falls(wider, u, k)):
-            yield "partial fractions", lambda each=each: powers.finite(each, count)  # type: ignore[misc]
+            yield "partial fractions", partial(powers.finite, each, count)
 
 
 def _spread(setting: Setting, kind: str, term: Node, k: Node, count: Node) -> Node:

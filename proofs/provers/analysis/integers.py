@@ -12,11 +12,11 @@ from itertools import product
 
 from beltrami.symbolic.exact import reduction
 from beltrami.symbolic.exact.factored import Element
+from beltrami.symbolic.exact.field import Atom, Field
 from beltrami.symbolic.exact.setting import Setting
 from beltrami.symbolic.exact.signs import POSITIVE
 from beltrami.symbolic.exact.wholeness import always_varies, has_integers, whole_part
-from beltrami.symbolic.exact.writing import written
-from beltrami.symbolic.functions import ELEMENTARY, record
+from beltrami.symbolic.functions import record
 from beltrami.symbolic.language import tree
 from beltrami.symbolic.language.tree import Node, Relation
 from beltrami.symbolic.points.balls import Balls
@@ -34,13 +34,31 @@ def require_regular(setting: Setting) -> None:
     if not all(_is_seldom_zero(setting, f) for f in sorted(field.divisors)):
         raise UnsupportedError("a divisor may be 0 at an integer")
     for atom in list(field.atoms):
-        if atom.is_function and atom.head not in ELEMENTARY and not record(atom.head).is_entire:
-            function = record(atom.head)
-            for text in function.poles or function.arguments[-1:]:
-                u = reduction.at(setting.interpret, atom.head, text, list(atom.arguments))
-                is_telling = function.poles or has_integers(field, u)
-                if is_telling and not is_seldom_a_pole(setting, u.collected()):
-                    raise UnsupportedError(f"{atom.head} may have a pole at {written(u)}")
+        if atom.is_function and atom.head != "log" and not _is_seldom_undefined(setting, atom):
+            raise UnsupportedError(f"{atom.head} may be undefined at an integer")
+
+
+def _is_seldom_undefined(setting: Setting, atom: Atom) -> bool:
+    field, function, z = setting.field, record(atom.head), atom.arguments[-1]
+
+    def value(text: str) -> Element:
+        return reduction.at(setting.interpret, atom.head, text, list(atom.arguments)).collected()
+
+    if function.poles:
+        return all(
+            _varies(field, u) or is_never_a_pole(setting, u) for u in map(value, function.poles)
+        )
+    if function.is_entire or _varies(field, z):
+        return True
+    if not any(has_integers(field, u) for u in atom.arguments):
+        return True
+    margins = function.smooth_where
+    return margins is not None and all(field.signs.of(value(u)) == POSITIVE for u in margins)
+
+
+def _varies(field: Field, u: Element) -> bool:
+    """With the other variables, whatever values the integers take."""
+    return always_varies(field, u) if has_integers(field, u) else bool(field.variables(u))
 
 
 def _is_seldom_zero(setting: Setting, f: int) -> bool:
@@ -53,14 +71,8 @@ def _is_seldom_zero(setting: Setting, f: int) -> bool:
     return always_varies(field, factor)
 
 
-def is_seldom_a_pole(setting: Setting, u: Element) -> bool:
-    """Whether it is 0, −1, −2, … on a thin set at most, whatever values the integers take."""
-    field = setting.field
-    is_free = field.variables(u) and not has_integers(field, u)
-    return bool(is_free) or always_varies(field, u) or is_never_a_pole(setting, u)
-
-
 def is_never_a_pole(setting: Setting, u: Element) -> bool:
+    """Whether it is none of 0, −1, −2, …."""
     field = setting.field
     if field.signs.of(u + field.conjugate(u)) == POSITIVE:
         return True

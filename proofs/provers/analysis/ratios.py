@@ -43,25 +43,23 @@ class Ratios(Terms):
         def rising(a: Element) -> Node:
             """From its other end if a is near a pole, as k − n is for k < n."""
             x = field.formula(a)
-            if (
-                is_never_a_pole(self.setting, a)
-                or min(self._free_part(a).terms.values(), default=-1) > 0
-            ):
+            is_rising = min(self._free_part(a).terms.values(), default=-1) > 0
+            if is_rising or is_never_a_pole(self.setting, a):
                 return call("gamma", x + count) / call("gamma", x)
             return tree.MINUS_ONE**count * call("gamma", ONE - x) / call("gamma", ONE - x - count)
 
-        return (
-            field.formula(c) ** count * _product(map(rising, above)) / _product(map(rising, below))
-        )
+        quotient = _product(map(rising, above)) / _product(map(rising, below))
+        return field.formula(c) ** count * quotient
 
     def infinite_product(self) -> Node:
         field, (c, above, below) = self.field, self._factored(self.term)
         require(c.rational == 1 and len(above) == len(below))
         require(not (field.sum(above) - field.sum(below)).collected().terms)
-        upper, lower = (
-            _product(call("gamma", field.formula(a)) for a in row) for row in (below, above)
-        )
-        return upper / lower
+
+        def gamma(a: Element) -> Node:
+            return call("gamma", field.formula(a))
+
+        return _product(map(gamma, below)) / _product(map(gamma, above))
 
     def series(self) -> Node:
         field = self.field
@@ -85,12 +83,10 @@ class Ratios(Terms):
             ratio = (self.at(wave, self.variable + self.one) / wave).rooted()
             require(self.is_fixed(ratio))
             first, last = (at(field.formula(wave), self.k, k) for k in (ZERO, count))
-            total = (
-                first * count
-                if ratio.rational == 1
-                else (first - last) / (ONE - field.formula(ratio))
-            )
-            parts.append(field.formula(c) * total)
+            if ratio.rational == 1:
+                parts.append(field.formula(c) * first * count)
+            else:
+                parts.append(field.formula(c) * (first - last) / (ONE - field.formula(ratio)))
         require_regular(self.setting)
         return tree.Add((ZERO, *parts))
 

@@ -194,6 +194,7 @@ FALSE = {
     "a root of what may be negative": "sqrt(x*y) <= Abs(x) + Abs(y)",
     "an empty sum in an inequality": "Sum(1/k, (k, 1, n)) > log(n + 1)",
     "a range that starts at a pole": "Integral(n/t^2, (t, n, oo)) == 1",
+    "a term with no value": "Sum(1/factorial(k)^2 + 0*atanh(k), (k, 0, oo)) == besseli(0, 2)",
     "a scale of 0": "Integral(n/(t^2 + n^2), (t, 0, oo)) == pi/2",
     "equal moduli": "Abs(z + x + I*y) < Abs(z) + Abs(x + I*y)",
     "the centre of polar coordinates": "Abs(z) > re(z)/2",
