@@ -1,7 +1,6 @@
 """Functional equations for the records of the gamma, Bessel and hypergeometric functions."""
 
 import math
-from functools import partial
 from typing import Any
 
 from beltrami.symbolic.functions.record import Law, natural, polynomial
@@ -128,21 +127,17 @@ def of_bessel(letter: str) -> dict[str, Any]:
     return {
         "lowering": f"{near}2*(nu - 1)*{f}(nu - 1, z)/z {far} {f}(nu - 2, z)",
         "alternative": lambda nu, z: values.get(nu),
-        "special": partial(_bessel_special, letter),
         "parities": (f"{turn}{f}(-nu, z)", f"(-1)^nu*{f}(nu, -z)" if letter in "ji" else ""),
         "series": BESSEL_SERIES[letter],
         "smooth_where": ("z",),
     }
 
 
-def _bessel_special(letter: str, nu: fmpq | None, z: fmpq | None) -> str | None:
-    if nu is None:
-        return None
-    if nu < 0 and letter == "k":
+def besselk_special(nu: fmpq | None, _: Any) -> str | None:
+    """It is even in its order, and elementary at the orders n + 1/2."""
+    if nu is not None and nu < 0:
         return "besselk(-nu, z)"
-    if letter in "ji" and z == 0 and nu >= 0:
-        return str(int(nu == 0))
-    if letter != "k" or (n := natural(nu - HALF, MOST_ORDER)) is None:
+    if nu is None or (n := natural(nu - HALF, MOST_ORDER)) is None:
         return None
     terms = (f"{math.perm(n + k, 2 * k) // math.factorial(k)}/(2*z)^{k}" for k in range(n + 1))
     return f"sqrt(pi/2)*exp(-z)*({' + '.join(terms)})/sqrt(z)"

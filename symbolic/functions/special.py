@@ -128,6 +128,7 @@ def _bessel(letter: str, derivative: str, *asymptotics: Asymptotic, **more: Any)
 
 # What J and I have in common.
 _FIRST_KIND: dict[str, Any] = {
+    "special": lambda nu, z: str(int(nu == 0)) if z == 0 and nu is not None and nu >= 0 else None,
     "cutless": lambda nu, z: whole(nu) is not None,
     "undefined": lambda nu, z: z == 0 and acb(nu).real < 0 and not acb(nu).contains_integer(),
 }
@@ -209,7 +210,7 @@ def hypergeometric(p: int, q: int) -> Function:
         cuts=(ABOVE_ONE,) if p > q else (),
         derivatives={"z": f"hyper({raised[0]}, {raised[1]}, z){ratio}"},
         lowering=laws.HYPERGEOMETRIC.get((p, q), ""),
-        alternative=lambda *known: "1" if known[-1] == 0 else None,
+        special=lambda *known: "1" if known[-1] == 0 else None,
     )
 
 
@@ -363,6 +364,7 @@ RECORDS = (
         Asymptotic("z", 1 / 2, _waves(("sqrt(pi/(2*z))*exp(-z)", "z"))),
         Asymptotic("1/z", 0, _besselk_near_zero),
         undefined=lambda nu, z: z == 0,
+        special=laws.besselk_special,
         **laws.of_bessel("k"),
     ),
     _bessel(

@@ -63,6 +63,9 @@ def _on_a_box(relation: Relation, box: Box, prover: Prover) -> list[str]:
     with suppress(UnsupportedError, ArithmeticError):
         if relation.sign == "==" and parameters.proves(relation, box, prover):
             return ["differentiating a parameter"]
+        # Squaring loses nothing, whereas each branch of a kink would have to hold everywhere.
+        if moduli.is_complex(relation) and (names := _by_squares(relation, box, prover)):
+            return names
     plain = integrated(relation, box, prover.calculus)
     names = [] if plain is relation else ["a checked antiderivative or substitution"]
     found = in_each(
@@ -74,11 +77,8 @@ def _on_a_box(relation: Relation, box: Box, prover: Prover) -> list[str]:
 def _for_its_branches(relation: Relation, box: Box, prover: Prover) -> list[str]:
     """What the field does alone has an empty name."""
     calculus = prover.calculus
-    if relation.sign == "!=":
-        return []
-    if not all(calculus.is_smooth(side, box) for side in relation.parts):
-        is_shown = relation.sign != "==" and moduli.Squares(box, prover).shows(relation)
-        return ["squares of moduli"] if is_shown else []
+    if relation.sign == "!=" or not all(calculus.is_smooth(side, box) for side in relation.parts):
+        return _by_squares(relation, box, prover)
     if relation.sign != "==":
         return list(filter(None, [prover.argument(relation, box)]))
     if box.same(*relation.parts):
@@ -87,3 +87,8 @@ def _for_its_branches(relation: Relation, box: Box, prover: Prover) -> list[str]
         return names
     is_constant = constancy.vanishes(relation.left - relation.right, box, calculus)
     return ["a vanishing derivative"] if is_constant else []
+
+
+def _by_squares(relation: Relation, box: Box, prover: Prover) -> list[str]:
+    is_shown = relation.sign not in ("==", "!=") and moduli.Squares(box, prover).shows(relation)
+    return ["squares of moduli"] if is_shown else []

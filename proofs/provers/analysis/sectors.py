@@ -123,10 +123,10 @@ class Sectors:
         if not own.setting.value(call("im", v)).collected().terms:
             return 0
         field = own.setting.field
-        slope = field.formula(own.setting.value(call("im", u) / call("im", v)).rooted())
+        ratio = own.setting.value(call("im", u) / call("im", v)).rooted()
+        slope = field.formula(ratio)
         sign = own._sign(slope)
         is_fit = sign and sign.strict and own._sign(u - slope * v) == POSITIVE
         # λ must have a value everywhere, also where Im v is 0.
-        finite = self.setting.narrowed({})
-        finite.value(slope)
-        return sign.direction if sign and is_fit and not finite.conditions() else 0
+        is_finite = all(map(field.signs.never_zero, ratio.factors))
+        return sign.direction if sign and is_fit and is_finite else 0

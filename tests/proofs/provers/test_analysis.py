@@ -58,6 +58,7 @@ TRUE = {
         "sqrt(z - p*z^2) == sqrt(z)*sqrt(1 - p*z)",
         "sqrt(1/z) == 1/sqrt(z) if Abs(z) + re(z) > 0",
         "log(exp(z)) == z if Abs(im(z)) < pi",
+        "log((1 + z)/(1 - z)) == 2*atanh(z) if Abs(1 - z) + re(1 - z) > 0",
     ],
     "a differential equation": [
         "z*hyper([1, 1], [2], z) == -log(1 - z)",

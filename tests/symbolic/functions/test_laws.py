@@ -40,7 +40,7 @@ def assert_law(f, text, arguments):
 def assert_laws(f, law):
     """It takes rationals or None, and may have nothing to say."""
     count = 0
-    rationals = [fmpq(0)] if f.name.startswith("hyper") else [fmpq(1, 4), fmpq(1, 2), fmpq(3, 4)]
+    rationals = [fmpq(1, 4), fmpq(1, 2), fmpq(3, 4)]
     for *orders, z in product(*[ORDERS] * (len(f.arguments) - 1), [*PLACES, *rationals]):
         known = [*orders, z if isinstance(z, fmpq) else None]
         if (text := law(*known)) and not f.undefined(*orders, fmpq(1, 4)):
