@@ -163,8 +163,11 @@ class Field(Ring):
         rest = {g: k for g, k in powers.items() if not (whole_times and self.is_integer(g))}
         return {self.atoms[g].head: k for g, k in rest.items()} == {I: 1, PI: 1} and len(rest) == 2
 
-    def log(self, element: Element) -> Element:
-        """The principal logarithm. Only factors that are never negative may be split off."""
+    def log(self, element: Element, *, principal: bool = True) -> Element:
+        """Only factors that are never negative may be split off the principal logarithm.
+
+        Any other branch is split by all factors, which is right for a whole power.
+        """
         element = element.rooted()
         if not element.terms:
             raise ZeroDivisionError("a logarithm is taken of zero")
@@ -176,9 +179,10 @@ class Field(Ring):
         for n, direction in ((abs(c.numerator), 1), (c.denominator, -1)):
             for prime, k in n.factor_smooth(20):
                 logs.append(self.constant(direction * k) * self._log(self.constant(prime)))
-        if monomial:
-            logs.append(self.atom("log", rest * self.constant(1 / abs(c))))
-        elif c < 0:
+        if monomial and principal:
+            return self.sum([*logs, self.atom("log", rest * self.constant(1 / abs(c)))])
+        logs += [self._log_of_factor(f) * self.constant(k) for f, k in monomial]
+        if c < 0:
             logs.append(self.atom(I) * self.atom(PI))
         return self.sum(logs)
 
@@ -207,18 +211,7 @@ class Field(Ring):
         if not has_integers(self, exponent):
             return self.exp(exponent * logarithm)
         count = whole_part(self, exponent)
-        return self.exp((exponent - count) * logarithm + count * self._any_log(logarithm))
-
-    def _any_log(self, logarithm: Element) -> Element:
-        """It may differ by a multiple of 2πi, and so is split by all factors of its argument."""
-        images = {}
-        for g in (g for g in logarithm.generators if self.atoms[g].head == "log"):
-            (argument,) = self.atoms[g].arguments
-            if self.signs.of(argument) is None:
-                ((monomial, c),) = argument.terms.items()
-                logs = (self._log_of_factor(f) * self.constant(k) for f, k in monomial)
-                images[g] = self.sum([self.log(self.constant(c)), *logs]).collected()
-        return self.replaced(logarithm, images) if images else logarithm
+        return self.exp((exponent - count) * logarithm + count * self.log(base, principal=False))
 
     def _log_of_factor(self, f: int) -> Element:
         g = self.as_generator(self.factor(f))

@@ -201,7 +201,10 @@ class Signs:
         return bool((x and x.direction > 0) or (y and y.strict))
 
     def _by_assumptions(self, f: int) -> Sign | None:
-        """As a multiple of an assumed factor, plus a rest that has the same sign."""
+        """As a multiple of an assumed factor, plus a rest that has the same sign.
+
+        It must have that factor's latest variable, so the range of an index says nothing outside.
+        """
         field, found = self.field, None
         if self._depth == MOST_ASSUMED or len(field.factors[f]) > SHORT:
             return None

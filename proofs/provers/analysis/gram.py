@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import product
+from itertools import combinations, product
 from typing import Any
 
 import clarabel
@@ -44,27 +44,20 @@ def is_a_sum_of_squares(p: Polynomial) -> bool:
         guess = _proposed(equations, pairs, len(basis))
         gram = _rounded(guess, equations, pairs)
         if _is_semidefinite(gram):
-            return bool(
-                p
-                == sum(
-                    a * b * c
-                    for a, row in zip(basis, gram, strict=True)
-                    for b, c in zip(basis, row, strict=True)
-                )
-            )
+            places = product(range(len(basis)), repeat=2)
+            return bool(p == sum(basis[i] * gram[i][j] * basis[j] for i, j in places))
         basis = _without_kernel(guess, basis)
     return False
 
 
 def _monomials(p: Polynomial) -> list[Polynomial]:
     """Those whose square is in p, or can cancel against the product of two others."""
-    degrees = [sum(m) for m in p.monoms()]
+    own = {tuple(map(int, m)) for m in p.monoms()}
+    degrees = list(map(sum, own))
     ranges = [range(int(d) // 2 + 1) for d in p.degrees()]
     found = {m for m in product(*ranges) if min(degrees) <= 2 * sum(m) <= max(degrees)}
     while len(found) <= 4 * MOST_MONOMIALS:
-        sums = {tuple(np.add(a, b)) for a in found for b in found if a < b} | {
-            tuple(map(int, m)) for m in p.monoms()
-        }
+        sums = own | {tuple(np.add(a, b)) for a, b in combinations(found, 2)}
         if not (idle := {m for m in found if tuple(2 * k for k in m) not in sums}):
             break
         found -= idle
@@ -86,11 +79,10 @@ def _proposed(
     cones = [clarabel.ZeroConeT(len(table)), clarabel.PSDTriangleConeT(n)]
     settings = clarabel.DefaultSettings()
     settings.verbose = False
-    no_squares, sparsely = sparse.csc_matrix((len(cost), len(cost))), sparse.csc_matrix(constraints)
+    no_squares = sparse.csc_matrix((len(cost), len(cost)))
+    problem = no_squares, cost, sparse.csc_matrix(constraints), bounds, cones
     try:
-        *entries, _ = (
-            clarabel.DefaultSolver(no_squares, cost, sparsely, bounds, cones, settings).solve().x
-        )
+        *entries, _ = clarabel.DefaultSolver(*problem, settings).solve().x
     except BaseException as error:  # Rust's panic is no Exception, and its class has no module
         if type(error).__name__ != "PanicException":
             raise

@@ -53,10 +53,9 @@ def proof(
     own, names = setting.narrowed({}), list[str]()
     may_jump = not _are_continuous(setting.narrowed({}), original or relation)
     # The field cannot tell where a function of an inverse function is 0.
-    inner = (
-        u for e in calls_in(relation) for u in calls_in(e) if u is not e and u.name in ELEMENTARY
-    )
-    left, right = replaced(relation, in_other_terms(list(inner))).parts
+    nested = (u for e in calls_in(relation) for part in e.parts for u in calls_in(part))
+    inverses = in_other_terms([u for u in nested if u.name in ELEMENTARY])
+    left, right = replaced(relation, inverses).parts
     rest = own.value(left) - own.value(right)
     if own.field.kinked_bases:
         return None
@@ -130,7 +129,7 @@ def _sorted(formula: Node) -> Change:
     """The order of a series' parameters does not matter, but two orders make two generators."""
     kinds: dict[Any, Call] = {}
     change: Change = {}
-    for e in (e for e in calls_in(formula) if (grouped(e.name)) is not None):
+    for e in (e for e in calls_in(formula) if grouped(e.name) is not None):
         p, (*parameters, z) = grouped(e.name), e.arguments
         key = (e.name, *sorted(parameters[:p], key=repr), *sorted(parameters[p:], key=repr), z)
         if kinds.setdefault(key, e) is not e:

@@ -70,6 +70,7 @@ FUNCTIONS = """
     diff(binomial(z, 2*z), z); diff(polylog(3, a), a); diff(conj(asin(I*z^2)), conj(z))
     diff(sqrt(z) + z^2*y, z, z); diff(z^3, z) + diff(z^3, x) + diff(conj(z)^2, conj(z))
     Sum((z + 1)^k, (k, -1, 1)); (-z*x^2)^n; exp(z)^(n - 2); (I*x)^(n + 1/2); (1/z)^(3*n/2 + y)
+    Abs((z*a)^v)^n; Abs((-z)^v)^(n + 1)
     besselj(-n, -z); besseli(n - 3, -x); besselk(-n, -p); bessely(-3, w); besselk(-7/2, z)
     legendre(n, -z); chebyshevu(n - 2, -z); log(gamma(p + 2)); log(gamma(v)^2); binomial(z, n - 1)
     conj(log(I*(2*I + a))); exp(I/pi); conj(polylog(1/2, x)); besselj(1, im(loggamma(v)))
