@@ -9,6 +9,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from beltrami.symbolic.language import forms, tree
+from beltrami.symbolic.language.printers import text
 from beltrami.symbolic.language.tree import (
     ONE,
     ZERO,
@@ -30,7 +31,7 @@ from beltrami.symbolic.sized.matrices import Matrix
 from beltrami.symbolic.sized.plain import decided
 from beltrami.symbolic.sized.statement import Statement
 
-from beltrami.errors import BeltramiError
+from beltrami.errors import BeltramiError, UnsupportedError
 
 Sizes = Mapping[Node, int]
 # Beyond so many values, an index is tried at the ends of its range and in the middle.
@@ -59,6 +60,7 @@ class Goal:
 
 def goals(statement: Statement, sizes: Sizes, model: Model | None, most_work: float) -> list[Goal]:
     """One for each set of assumptions that the indices give. The model is at these sizes."""
+    _require_free_approach(statement)
     found: dict[Any, Goal] = {}
     names = partial(members.value, model) if model else None
     choices = list(_choices(statement, sizes))
@@ -83,6 +85,15 @@ def goals(statement: Statement, sizes: Sizes, model: Model | None, most_work: fl
             for part, relation in _relations(link, explicit, goal, model):
                 goal.relations.setdefault(relation, Label(n, indices, part))
     return list(found.values())
+
+
+def _require_free_approach(statement: Statement) -> None:
+    assumed = {text(x) for test in statement.assume for x in test.free}
+    orders = (link for link in statement.links if isinstance(link, forms.Asymptotic))
+    for name in assumed & {text(*link.equation.variables) for link in orders}:
+        raise UnsupportedError(
+            f"an O-term cannot use an assumption on {name}: give a range in where"
+        )
 
 
 def _choices(statement: Statement, sizes: Sizes) -> Iterator[tuple[Sizes, bool]]:

@@ -19,7 +19,7 @@ from beltrami.proofs.witnesses.trial import Seen, Trial, tried
 from beltrami.symbolic.exact.setting import Setting
 from beltrami.symbolic.language import tree
 from beltrami.symbolic.language.door import from_sympy
-from beltrami.symbolic.language.forms import Unknown
+from beltrami.symbolic.language.forms import Expected, Unknown
 from beltrami.symbolic.language.tree import Node, Relation
 from beltrami.symbolic.points import moments
 from beltrami.symbolic.points.balls import Balls
@@ -70,7 +70,8 @@ class Inquiry:
             )
         # The ledger's nested integrals go without slices, which would take longer than they do.
         trusting = plan.trusting or (is_light and self.depth > 1)
-        examiner = self.effort.examiner(Rule(plan.nodes, trusting=trusting))
+        absolute = any(tree.has(relation, Expected) for relation, _ in instances)
+        examiner = self.effort.examiner(Rule(plan.nodes, trusting=trusting, absolute=absolute))
         # The integrals of a tensor are too many to enclose, so doubles go first.
         if self.depth == 1 and plan.digits is None and (is_light or plan.trusting):
             nodes = None if plan.for_model else LEDGER_NODES

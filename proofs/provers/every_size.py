@@ -13,10 +13,18 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice, product
 
-from beltrami.proofs.provers.matching import Rewriter, includes, is_index, tied, written_out
+from beltrami.proofs.provers.matching import (
+    Rewriter,
+    can_jump,
+    includes,
+    is_index,
+    tied,
+    written_out,
+)
 from beltrami.symbolic.exact.factored import Element
 from beltrami.symbolic.exact.setting import require_values
 from beltrami.symbolic.exact.writing import written
+from beltrami.symbolic.functions import record
 from beltrami.symbolic.indexed.algebra import Algebra
 from beltrami.symbolic.indexed.blocks import Blockwise
 from beltrami.symbolic.indexed.calculus import Calculus
@@ -162,12 +170,18 @@ class _Attempt:
                 list(self._differences(link))
             generic.grant()
             calculus.forget()
+        given = self.field.size
         goals = list(self._differences(form))
         if form is link:
             generic.grant()
         self._require_smooth_roots()
         self._require_sound()
-        known = [zero for fact in self.facts for zero in self._instances(fact)]
+        # A fact says nothing on the thin set that it leaves out, and there a function may jump.
+        may_jump = self.field.has_wild_power or any(map(can_jump, tree.nodes(link)))
+        if may_jump and form is not link:
+            self._require_defined_as_widely(given)
+        facts = () if may_jump else self.facts
+        known = [zero for fact in facts for zero in self._instances(fact)]
         if self.model:
             self._require_kahler(self.model)
         require_values(calculus)
@@ -176,6 +190,16 @@ class _Attempt:
             return Finding(reason=f"the remainder is {self._shown(rest)}")
         doubtful = (f for f in sorted(generic.divisors) if not self.field.signs.never_zero(f))
         return Finding(True, nonzero=[self._shown(self.field.factor(f)) for f in doubtful])
+
+    def _require_defined_as_widely(self, given: int) -> None:
+        """The new divisors, and the generators from this one on, must leave no point out."""
+        field = self.field
+        divisors = field.divisors - self.calculus.generic.divisors
+        functions = (g for g in range(given, field.size) if field.atoms[g].is_function)
+        singular = (g for g in functions if not record(field.atoms[g].head).is_entire)
+        are_finite = all(field.signs.is_finite(field.generator(g)) for g in singular)
+        if not (are_finite and all(map(field.signs.never_zero, divisors))):
+            raise UnsupportedError("what it uses leaves out points at which it may jump")
 
     def _require_kahler(self, model: General) -> None:
         for indices, zero in model.zeros:

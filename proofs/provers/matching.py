@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from functools import cache
 
+from beltrami.symbolic.functions import record
 from beltrami.symbolic.language import forms, tree
 from beltrami.symbolic.language.tree import ONE, Lambda, Node, Relation, Symbol
+from beltrami.symbolic.points.derivatives import is_limit
 from beltrami.symbolic.sized.declared import Declared, Dependent, Entries, mentioned
 from beltrami.symbolic.sized.statement import Statement
 
@@ -19,6 +21,16 @@ def written_out(e: Node) -> Node:
     if isinstance(e, forms.Short):
         return written_out(e.body)
     return e if isinstance(e, forms.Array) else e.map(written_out)
+
+
+def can_jump(e: Node) -> bool:
+    """Whether its value at a point may differ from its limit, as a continuous variable moves."""
+    if all(getattr(x, "kind", "") == "integer" for x in e.free):
+        return False
+    if not isinstance(e, tree.Call):
+        return isinstance(e, tree.When | tree.Integral | tree.Limit) or is_limit(e)
+    function = record(e.name)
+    return function.real_only or (bool(function.provided) and "regularized" not in e.name)
 
 
 def includes(wide: Declared | None, narrow: Declared | None) -> bool:

@@ -22,8 +22,18 @@ from beltrami.errors import UnsupportedError
 if TYPE_CHECKING:
     from beltrami.symbolic.exact.interpreter import Interpreter, Scope
 
+REFUSAL = "an expectation is not shown to converge absolutely"
 
-def require_absolute(interpret: Interpreter, e: Expected, scope: Scope) -> None:
+
+def expectation(interpret: Interpreter, e: Expected, scope: Scope) -> Element:
+    _require_absolute(interpret, e, scope)
+    value = interpret(e.body, scope)
+    if interpret.field.has_slow_wave:
+        raise UnsupportedError(REFUSAL)
+    return value
+
+
+def _require_absolute(interpret: Interpreter, e: Expected, scope: Scope) -> None:
     """Finite sums stand outermost. Each of their terms is then shown to converge by itself."""
     field, ranges, inner = interpret.field, [], dict(scope)
     body: Any = e.body
@@ -62,5 +72,5 @@ def _above(field: Field, f: int, k: int) -> Element:
         (u,) = atom.arguments
         return field.exp((u + field.conjugate(u)) * half * field.constant(k))
     if k < 0 or not field.is_real(factor):
-        raise UnsupportedError("an expectation is not shown to converge absolutely")
+        raise UnsupportedError(REFUSAL)
     return field.factor(f, k) if k % 2 == 0 else field.factor(f, k + 1) + field.constant(1)

@@ -69,6 +69,8 @@ class Field(Ring):
         self._conjugates: dict[int, Element] = {}
         # Whether some power uᵃ may have u = 0, and so may be 0 or ∞ as a varies.
         self.has_wild_power = False
+        # Whether some integral has converged only because it oscillates.
+        self.has_slow_wave = False
         # The logarithms of those bases of differentiated roots and powers that may be 0.
         self.kinked_bases: set[int] = set()
         # The factors whose sign would have mattered, under a logarithm or in a condition.

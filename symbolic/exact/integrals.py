@@ -100,7 +100,9 @@ class Integrator(Terms):
         degree = field.constant(2 if shape.square.terms else 1)
         frequency = field.signs.of(rate * field.atom(I))
         # A wave converges by Dirichlet's test, if its amplitude falls.
-        self.require_positive(a, degree - a if frequency and frequency.strict else rate)
+        is_wave = frequency is not None and frequency.strict
+        self.require_positive(a, degree - a if is_wave else rate)
+        field.has_slow_wave |= is_wave
         return self.value(EULER, a, rate, degree, by=shape.logs)
 
     def _incomplete(self, a: Element, rate: Element, low: Element, high: Any) -> Element:

@@ -11,7 +11,7 @@ from typing import Any
 from beltrami.symbolic.exact import matrices, reduction
 from beltrami.symbolic.exact.circle import Circle
 from beltrami.symbolic.exact.derivation import Derivation
-from beltrami.symbolic.exact.expectations import require_absolute
+from beltrami.symbolic.exact.expectations import expectation
 from beltrami.symbolic.exact.factored import Element
 from beltrami.symbolic.exact.field import Atom, Field
 from beltrami.symbolic.exact.logarithms import mean_with_logs
@@ -187,9 +187,8 @@ class Interpreter:
                 return field.atom(function, *map(self._real, values))
             case forms.Subs():
                 return self._substituted(e, scope)
-            case forms.Expected(body):
-                require_absolute(self, e, scope)
-                return self(body, scope)
+            case forms.Expected():
+                return expectation(self, e, scope)
         return self._operator(e, scope)
 
     def _real(self, value: Element) -> Element:

@@ -47,6 +47,7 @@ class Contour(Terms):
         factors = self.parts(rational)[1]
         degree = sum(k * field.degrees[f][self.x] for f, k in factors.items())
         require(degree <= (-1 if sign.strict else -2))
+        field.has_slow_wave |= degree == -1
         residues = []
         for f, k in factors.items():
             for pole, side, rest in self._poles(f) if k < 0 else ():

@@ -214,9 +214,9 @@ class Model:
         return self._skewness(a, b, *c) if name == "skewness" else self._connection(alpha, a, b, *c)
 
     def _connection(self, alpha: Expr, *abc: int) -> Expr:
-        return self._full.christoffel(*abc) - (
-            alpha * self._skewness(*abc) / 2 if alpha != 0 else 0
-        )
+        if from_sympy(alpha) is tree.ZERO:  # which exists even if T does not
+            return self._full.christoffel(*abc)
+        return self._full.christoffel(*abc) - alpha * self._skewness(*abc) / 2
 
     def _ricci(self, a: int, b: int) -> Expr:
         p = len(self.parameters)

@@ -51,6 +51,7 @@ _CONSTANTS: dict[str, Callable[[], Any]] = {
     "EulerGamma": arb.const_euler,
     "Catalan": arb.const_catalan,
 }
+NO_SWAP = "a derivative is not shown to pass under an integral or sum"
 
 
 @dataclass
@@ -209,8 +210,11 @@ class Balls:
 
     def _swapped(self, e: Swapped) -> Value:
         if not integrals.may_swap(self, e.original):
-            raise UnableError("a derivative is not shown to pass under an integral or sum")
-        return self(e.inside)
+            raise UnableError(NO_SWAP)
+        try:
+            return self(e.inside)
+        except DivergesError:
+            raise UnableError(NO_SWAP) from None
 
     def _when(self, e: tree.When) -> Value:
         if self.analytic and any(self.moving in test.free for test in e.conditions):

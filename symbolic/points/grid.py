@@ -48,6 +48,8 @@ class Rule:
     second: bool = False
     rough: bool = False
     trusting: bool = False
+    # Whether integrals and series must converge absolutely, as expectations must.
+    absolute: bool = False
     # Bits of the working precision that are not asked of an integral or a series.
     spare: int = 40
 

@@ -46,6 +46,8 @@ def expansions(
         try:
             f = expand(Range(arb(start), LENGTHS[level], whole, balls.notes.estimates))
             value = tail(f)
+            if balls.rule.absolute and any(_only_oscillates(term, f.range) for term in f.terms):
+                raise UnableError("it may not converge absolutely, as an expectation must")
         except TooNearError:
             start *= 4 if start < 2**16 else 2**8
             continue
@@ -129,6 +131,12 @@ def _converges(term: Term, span: Range) -> bool | None:
         return False if span.whole and not _below(m, 0, 0, span) else None
     # By Dirichlet's test, after putting y = tᵃ.
     return _below(m, a - 1, 0, span)
+
+
+def _only_oscillates(term: Term, span: Range) -> bool:
+    """Whether it converges by Dirichlet's test alone."""
+    is_wave = term.m.rates and not term.m.modulus.rates
+    return bool(is_wave and not _below(term.m, -1, -1, span) and _converges(term, span))
 
 
 def _tail(term: Term, span: Range) -> acb:

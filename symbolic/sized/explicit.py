@@ -304,7 +304,9 @@ class Explicit:
         has_member = any(isinstance(d, forms.Quantity) and d.of_model for d in parts)
         for x, place in zip(e.function.variables, e.values, strict=True):
             value = np.broadcast_to(self(place, scope), self.shape(x, scope))
-            if x not in varied and not has_member:
+            # A derivative would also act on the variables of a value that is put in early.
+            is_caught = varied and any(z.free for z in value.flat)
+            if x not in varied and not has_member and not is_caught:
                 inner[x] = value
                 continue
             own = single(x)

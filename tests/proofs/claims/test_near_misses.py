@@ -92,7 +92,7 @@ def test_what_is_true_is_not_refuted(statement):
 @pytest.mark.parametrize(
     ("statement", "assume", "verdict"),
     [
-        ("x + y > 30", ["10 < x < 11", "20 < y < 21"], "numeric"),
+        ("x + y > 30", ["10 < x < 11", "20 < y < 21"], "proved"),
         ("x + y > 30", ["(x - 10)^2 + (y - 20)^2 < 1"], "refuted"),
         ("Abs(z) < 10", ["Abs(z)*Abs(z - 30 - 20*I) < 30"], "refuted"),
         ("Abs(zeta(z)) > 1/10", ["0 < re(z) < 1"], "refuted"),

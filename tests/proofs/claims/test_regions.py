@@ -1,6 +1,7 @@
-"""False claims that hold on the part of their range where the hunt starts."""
+"""Claims whose verdict turns on a part of their range, an edge, or a point that is left out."""
 
 import pytest
+from beltrami.proofs.claims import files
 from beltrami.proofs.claims.runner import examine
 from formulas import own_claim
 
@@ -63,3 +64,58 @@ def test_limits_at_poles_and_of_partial_sums(statement, where):
 def test_a_weak_assumption_claims_its_edge(statement, weak, strict):
     claims = (own_claim(statement, {"z": "complex"}, [r, "im(z) < 3"]) for r in (weak, strict))
     assert [examine(claim)[0].verdict for claim in claims] == ["refuted", "proved"]
+
+
+def test_a_derivative_does_not_reach_into_a_value():
+    where = {"f": "function", "x": "real", "y": "real"}
+    assert verdict("Subs(diff(f(x, y), x), y, x) == diff(f(x, x), x)", where) == "refuted"
+    assert verdict("Subs(diff(x*y, x), y, x) == x", where) == "proved"
+
+
+def outcome_of(tmp_path, text):
+    (path := tmp_path / "claims.toml").write_text(text)
+    *_, last = files.read(path, 20).claims.values()
+    return examine(last)[0]
+
+
+@pytest.mark.parametrize(
+    ("statement", "expected"),
+    [("E(c*sin(c)) == exp(-1)", "undecided"), ("E(cos(c)) == exp(-1)", "proved")],
+)
+def test_an_expectation_must_converge_absolutely(tmp_path, statement, expected):
+    text = f'[random]\nc = "cauchy(0, 1)"\n[[claim]]\nid = "a"\nstatement = "{statement}"'
+    assert outcome_of(tmp_path, text).verdict == expected
+
+
+@pytest.mark.slow
+def test_a_step_says_nothing_where_it_is_undefined(tmp_path):
+    """At a³ = 5 the series ends after its first term."""
+    text = """
+        [where]
+        a = "real(1, 2)"
+        [[claim]]
+        id = "a"
+        statement = "hyper([a^3 - 5], [a^3 - 5], 1) == E"
+        steps = ["hyper([a^3 - 5], [a^3 - 5], 1) == E*gamma(a^3 - 5)/gamma(a^3 - 5)"]
+    """
+    assert outcome_of(tmp_path, text).verdict != "proved"
+
+
+@pytest.mark.slow
+def test_levi_civitas_connection_needs_no_skewness(tmp_path):
+    text = """
+        [where]
+        m = "real"
+        [model]
+        density = "(x - m)^2*exp(-(x - m)^2/2)/sqrt(2*pi)"
+        sample = { x = "real" }
+        [[claim]]
+        id = "a"
+        statement = "connection(0, m, m, m) == 0"
+    """
+    assert outcome_of(tmp_path, text).verdict == "proved"
+
+
+def test_an_order_term_does_not_pass_over_an_assumption():
+    claim = own_claim("exp(-1/x) == O(x, (x, 0))", {"x": "real"}, ["x > 0"])
+    assert examine(claim)[0].verdict == "undecided"
