@@ -299,13 +299,13 @@ class Explicit:
     def _substituted(self, e: forms.Subs, scope: Scope) -> Matrix:
         inner, variables, values = dict(scope), [], []
         parts = list(tree.nodes(e.function))
-        slopes = (d for d in parts if isinstance(d, tree.Derivative | forms.Repeated))
-        varied = {x for d in slopes for x in d.by.free}
+        varied = _varied(e.function)
+        # A derivative or an expectation would also act on the variables of a value put in early.
+        may_catch = varied or not self.random.keys().isdisjoint(e.function.free)
         has_member = any(isinstance(d, forms.Quantity) and d.of_model for d in parts)
         for x, place in zip(e.function.variables, e.values, strict=True):
             value = np.broadcast_to(self(place, scope), self.shape(x, scope))
-            # A derivative would also act on the variables of a value that is put in early.
-            is_caught = varied and any(z.free for z in value.flat)
+            is_caught = may_catch and any(z.free for z in value.flat)
             if x not in varied and not has_member and not is_caught:
                 inner[x] = value
                 continue
@@ -334,6 +334,9 @@ class Explicit:
         for x, law in self.random.items():
             if x in unaveraged(f):
                 inner[x], chart = self.outcome(x, laws.support(law), scope)
+                moves = any(y.free - chart.where.keys() for y in inner[x].flat)
+                if moves and _varied(f):
+                    raise UnsupportedError(f"{text(x)} has a range that moves, under a derivative")
                 ranges |= chart.where
                 weights += [self.number(laws.density(law, x), inner), *chart.jacobian]
         return each(lambda entry: expected(product(ONE, entry, *weights), ranges), self(f, inner))
@@ -361,6 +364,12 @@ class Explicit:
         if isinstance(test, Relation):
             return [link for _, link in self.links(test, scope)]
         return [Relation(">", self.number(cases(test, ONE, ZERO), scope), ZERO)]
+
+
+def _varied(e: Node) -> set[Node]:
+    """The variables by which something in it is differentiated."""
+    slopes = (d for d in tree.nodes(e) if isinstance(d, tree.Derivative | forms.Repeated))
+    return {x for d in slopes for x in d.by.free}
 
 
 def _at(indices: Mapping[Node, int]) -> dict[Node, Matrix]:

@@ -87,6 +87,28 @@ def test_an_expectation_must_converge_absolutely(tmp_path, statement, expected):
     assert outcome_of(tmp_path, text).verdict == expected
 
 
+@pytest.mark.parametrize(
+    ("statement", "expected"),
+    [
+        ("E(diff(u*m, m)) == m", "undecided"),
+        ("diff(E(u*m), m) == m", "proved"),
+        ("E(Subs(E(x*m), m, x)) == 1", "proved"),
+    ],
+)
+def test_a_random_variable_is_not_caught_by_what_stands_around_it(tmp_path, statement, expected):
+    text = f"""
+        [where]
+        m = "real(0, oo)"
+        [random]
+        u = "uniform(0, m)"
+        x = "normal(1, 2)"
+        [[claim]]
+        id = "a"
+        statement = "{statement}"
+    """
+    assert outcome_of(tmp_path, text).verdict == expected
+
+
 @pytest.mark.slow
 def test_a_step_says_nothing_where_it_is_undefined(tmp_path):
     """At a³ = 5 the series ends after its first term."""

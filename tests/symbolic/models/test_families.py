@@ -72,6 +72,8 @@ def test_real_arfima_with_a_sine():
 @pytest.mark.slow
 def test_special_functions_stand_apart_in_a_closed_form():
     student = model("Student")
-    a, _ = student.parameters
-    assert -(a + 5) / (2 * a * (a + 1) * (a + 3)) in student.metric[0, 0].args
-    assert sp.polygamma(1, a / 2) / 4 in student.metric[0, 0].args
+    assert {str(term) for term in student.metric[0, 0].args} == {
+        "polygamma(1, a/2)/4",
+        "-polygamma(1, (a + 1)/2)/4",
+        "-(a + 5)/(2*a*(a + 1)*(a + 3))",
+    }
