@@ -12,6 +12,7 @@ from beltrami.proofs.claims.goals import Goal, Sizes, goals
 from beltrami.proofs.claims.kinks import judged_at_kinks
 from beltrami.proofs.claims.plans import Plan, Reach
 from beltrami.proofs.claims.refutations import Refutation
+from beltrami.proofs.provers.matching import can_jump
 from beltrami.proofs.witnesses import patterns
 from beltrami.symbolic.language import tree
 from beltrami.symbolic.models.model import Model
@@ -20,6 +21,9 @@ from beltrami.symbolic.sized.statement import Statement
 
 # Beyond so many variables, a size gets a survey and no whole hunt; and beyond these, no proof.
 FEW_VARIABLES, MOST_VARIABLES = 4, 32
+OFF_THE_CHART = (
+    "it holds for almost all such matrices, but not all with the eigenvalue −1 are reached"
+)
 
 
 @dataclass(frozen=True)
@@ -98,7 +102,19 @@ def _each_goal(
             outcome = judged_at_kinks(outcome, goal, model, sizes)
         if outcome.verdict == Verdict.PROVED and not goal.is_whole and allowed.reach != "glance":
             outcome = Outcome(Verdict.NUMERIC, "for some of its indices")
+        is_proved = outcome.verdict == Verdict.PROVED and allowed.reach != "glance"
+        if is_proved and _may_fail_off_its_chart(goal):
+            outcome = Outcome(Verdict.UNDECIDED, OFF_THE_CHART)
         yield Seen(sizes, outcome, goal, is_confirmed=decider.is_confirmed)
+
+
+def _may_fail_off_its_chart(goal: Goal) -> bool:
+    """Cayley's chart is only dense. What is continuous and not strict extends to the rest."""
+    if not any(getattr(x, "is_unitary", False) for x in goal.arrays):
+        return False
+    is_open = any(r.is_open for r in goal.relations)
+    is_narrowed = any(not r.is_open for r in goal.assume)
+    return is_open or is_narrowed or any(map(can_jump, tree.nodes(*goal.relations)))
 
 
 def _undecided(sizes: Sizes, outcome: Outcome, goal: Goal, decider: Decider) -> Seen:

@@ -43,7 +43,6 @@ from beltrami.symbolic.sized.statement import Statement, is_member, rebound
 from beltrami.errors import BeltramiError, UnsupportedError
 
 MAX_INSTANCES = 27
-OPEN = ("!=", "<", ">")
 Facts = Mapping[str, Statement]
 
 
@@ -89,7 +88,7 @@ def _applies(fact: Statement, goal: Statement) -> bool:
 def _says_enough(test: Node, goal: Statement) -> bool:
     """A weak assumption may hold on a thin set, where it says nothing about derivatives."""
     slopes = tree.Derivative | forms.Repeated | forms.Quantity
-    is_open = isinstance(test, Relation) and test.sign in OPEN
+    is_open = isinstance(test, Relation) and test.is_open
     is_discrete = all(getattr(x, "kind", "") == "integer" for x in test.free)
     return is_open or is_discrete or not any(tree.has(r, slopes) for r in goal.links)
 
@@ -258,7 +257,7 @@ class _Attempt:
     def _rest(self, goal: Element, known: Sequence[Element]) -> Element | None:
         """What is left of it, or None if that is 0."""
         calculus, field = self.calculus, self.field
-        tests = (r for r in self.goal.assume if isinstance(r, Relation) and r.sign in OPEN)
+        tests = (r for r in self.goal.assume if isinstance(r, Relation) and r.is_open)
         distinct = [frozenset(r.parts) for r in tests]
         if not goal.terms:
             return None

@@ -253,6 +253,10 @@ class Relation(Node):
     right: Node
 
     @property
+    def is_open(self) -> bool:
+        return self.sign in ("<", ">", "!=")
+
+    @property
     def is_strict(self) -> bool:
         return self.sign in ("<", ">")
 

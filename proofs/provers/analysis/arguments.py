@@ -36,7 +36,6 @@ from beltrami.errors import UnsupportedError
 from beltrami.runtime.precision import working_precision
 
 BITS, MOST_POWER, MOST_TERMS = 128, 100, 100
-OPEN = ("<", ">", "!=")
 
 
 def arguments(setting: Setting, relation: Relation) -> list[str]:
@@ -65,7 +64,7 @@ def _carried_out(setting: Setting, relation: Relation) -> Relation:
     setting.require_sound()
     require(sum(len(field.factors[f]) for side in sides for f in side.factors) <= MOST_TERMS)
     require(not field.kinked_bases and not field.signs.sampled)
-    require(all(r.sign in OPEN for r in setting.assume))
+    require(all(r.is_open for r in setting.assume))
     forms = [from_sympy(setting.write(side)) for side in sides]
     # SymPy has written them, and may have changed them.
     require(all(vanishes(setting.value(e) - side) for e, side in zip(forms, sides, strict=True)))
@@ -119,7 +118,7 @@ def _on_an_open_set(setting: Setting) -> Setting:
     """
     assume = []
     for r in setting.assume:
-        if r.sign in OPEN or all(isinstance(setting.where.get(x), Integers) for x in r.free):
+        if r.is_open or all(isinstance(setting.where.get(x), Integers) for x in r.free):
             assume.append(r)
     for x, span in setting.where.items():
         if isinstance(span, Reals) and span.inner != span.outer and not span.closed:

@@ -33,7 +33,7 @@ class Case(NamedTuple):
 
     @property
     def complex_variables(self) -> list[Node]:
-        variables = sorted(self.relation.free, key=repr)
+        variables = sorted((z for z in self.relation.free if isinstance(z, Symbol)), key=repr)
         return [z for z in variables if isinstance(domain_of(z, self.where), Disc)]
 
 

@@ -32,7 +32,9 @@ TRUE = [
 
 
 def verdict(statement, where):
-    return examine(own_claim(statement, where, seconds=30))[0].verdict
+    outcome = examine(own_claim(statement, where, seconds=30))[0]
+    assert "fault" not in outcome.details
+    return outcome.verdict
 
 
 @pytest.mark.slow
@@ -141,3 +143,13 @@ def test_levi_civitas_connection_needs_no_skewness(tmp_path):
 def test_an_order_term_does_not_pass_over_an_assumption():
     claim = own_claim("exp(-1/x) == O(x, (x, 0))", {"x": "real"}, ["x > 0"])
     assert examine(claim)[0].verdict == "undecided"
+
+
+def test_a_strict_inequality_is_not_proved_from_almost_all_rotations():
+    """It fails at −I."""
+    assert verdict("tr(Q) > -2", {"Q": "orthogonal(2)"}) == "undecided"
+    assert verdict("tr(Q) >= -2", {"Q": "orthogonal(2)"}) == "proved"
+
+
+def test_an_arbitrary_function_may_be_zero():
+    assert verdict("f(x)^2 > 0", {"f": "function", "x": "real"}) == "refuted"
