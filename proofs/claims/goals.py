@@ -88,12 +88,13 @@ def goals(statement: Statement, sizes: Sizes, model: Model | None, most_work: fl
 
 
 def _require_free_approach(statement: Statement) -> None:
-    assumed = {text(x) for test in statement.assume for x in test.free}
+    """The variable of an O-term moves while all others stay, so none may be tied to it."""
+    assumed = (x for test in statement.assume for x in test.free)
+    ends = (x for domain in statement.where.values() for x in mentioned(domain))
     orders = (link for link in statement.links if isinstance(link, forms.Asymptotic))
-    for name in assumed & {text(*link.equation.variables) for link in orders}:
-        raise UnsupportedError(
-            f"an O-term cannot use an assumption on {name}: give a range in where"
-        )
+    running = {text(*link.equation.variables) for link in orders}
+    if tied := running & {*map(text, assumed), *map(text, ends)}:
+        raise UnsupportedError(f"an assumption or a range depends on {tied.pop()}, which O moves")
 
 
 def _choices(statement: Statement, sizes: Sizes) -> Iterator[tuple[Sizes, bool]]:
@@ -133,6 +134,8 @@ def _relations(
             for entry in explicit(body).flat:
                 yield "converges", Relation("==", forms.Converges(entry), ONE)
         case forms.Predicate("proportional", (f, g, *variables)):
+            if not all(any(entry.free for entry in explicit(x).flat) for x in variables):
+                raise UnsupportedError("proportional cannot vary a size or an index")
             ratio = explicit.number(f / g)
             entries = {y for x in variables for entry in explicit(x).flat for y in entry.free}
             yield "ratio", Relation("==", ratio, members.renamed(ratio, _copies(entries, goal)))

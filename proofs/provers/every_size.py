@@ -37,6 +37,7 @@ from beltrami.symbolic.language.printers import text
 from beltrami.symbolic.language.tree import Node, Relation
 from beltrami.symbolic.models.family import Family
 from beltrami.symbolic.models.general import General
+from beltrami.symbolic.sized.declared import Dependent
 from beltrami.symbolic.sized.plain import is_plain
 from beltrami.symbolic.sized.statement import Statement, is_member, rebound
 
@@ -132,7 +133,9 @@ class _Attempt:
             x: d
             for fact in facts
             for x, d in fact.where.items()
+            # A range that depends on other variables may be empty, and its fact then says nothing.
             if text(x) not in map(text, goal.where)
+            and not isinstance(getattr(d, "each", d), Dependent)
         }
         self.where = {**extra, **goal.where}
         self.calculus = Calculus(self.where, self.lower)

@@ -50,6 +50,8 @@ class Explicit:
         most_work: float = MAX_WORK,
     ) -> None:
         self.random, self.members, self.work_left = random or {}, members, most_work
+        # The outcome that each variable of integration belongs to.
+        self._owners: dict[Node, Node] = {}
         self.scope: dict[Node, Matrix] = {n: single(number(k)) for n, k in sizes.items()}
         self.where: dict[Node, Domain] = {}
         self.assume: list[Relation] = []
@@ -327,7 +329,12 @@ class Explicit:
         if isinstance(x, Array) and x.is_unitary:
             raise BeltramiError(f"{x.structure} matrices cannot be integrated over")
         chart = Chart(text(x), 0 if x not in self.random else -1)
-        return chart.of_sample(x, self.range(domain, scope), *self.shape(x, scope)), chart
+        outcome = chart.of_sample(x, self.range(domain, scope), *self.shape(x, scope))
+        for y in chart.where:
+            owner = self._owners.setdefault(y, x)
+            if owner is not x or (y in self.where and y is not x):
+                raise BeltramiError(f"{text(y)} is kept for a part of another variable")
+        return outcome, chart
 
     def _expectation(self, f: Node, scope: Scope) -> Matrix:
         inner, ranges, weights = dict(scope), dict[Node, Range](), []

@@ -153,3 +153,40 @@ def test_a_strict_inequality_is_not_proved_from_almost_all_rotations():
 
 def test_an_arbitrary_function_may_be_zero():
     assert verdict("f(x)^2 > 0", {"f": "function", "x": "real"}) == "refuted"
+
+
+def test_a_ratio_is_not_compared_with_itself():
+    where = {"x": "vector(3)", "i": "integer(1, 3)"}
+    assert verdict("proportional(x[i], 1, i)", where) == "undecided"
+
+
+def test_two_random_variables_share_no_variable_of_integration(tmp_path):
+    text = """
+        [random]
+        x = "normal(0, eye(2))"
+        x_1 = "cauchy(0, 1)"
+        [[claim]]
+        id = "a"
+        statement = "E(cos(x[1] - x_1)) == 1"
+    """
+    assert "x_1 is kept" in outcome_of(tmp_path, text).details["error"]
+
+
+def test_an_order_term_does_not_pass_over_a_range():
+    assert verdict("y == O(1, (x, oo))", {"x": POSITIVE, "y": "real(x, oo)"}) == "undecided"
+
+
+@pytest.mark.slow
+def test_a_claim_with_an_empty_range_is_of_no_use(tmp_path):
+    text = """
+        [[claim]]
+        id = "small"
+        statement = "Abs(200 - n) + k == 200 - n + k"
+        where = { n = "integer(1, oo)", k = "integer(n, 200)" }
+        [[claim]]
+        id = "all"
+        statement = "Abs(200 - n)*tr(A) == (200 - n)*tr(A)"
+        where = { n = "integer(1, oo)", A = "matrix(n, n)" }
+        uses = ["small"]
+    """
+    assert outcome_of(tmp_path, text).verdict in ("exact", "refuted")
