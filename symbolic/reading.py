@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -14,7 +15,7 @@ from beltrami.symbolic.language.door import from_sympy
 from beltrami.symbolic.language.forms import Law
 from beltrami.symbolic.language.parser import Let, Names, Parser
 from beltrami.symbolic.language.printers import text
-from beltrami.symbolic.language.tree import Node, Relation
+from beltrami.symbolic.language.tree import Constant, Node, Relation, nodes
 from beltrami.symbolic.points.domains import Disc
 from beltrami.symbolic.sized import laws, quantities
 from beltrami.symbolic.sized.declared import (
@@ -67,6 +68,11 @@ class Context:
         names = [*map(text, (*context.where, *drawn)), *lets]
         if twice := next((name for name in names if names.count(name) > 1), None):
             raise BeltramiError(f"{twice} stands in two of [where], [let] and [random]")
+        # A domain knows no abbreviation, and a law no random variable, so each reads the constant.
+        in_domains = set(re.findall(r"\w+", " ".join(map(str, context.where.values()))))
+        in_laws = {e.name for e in nodes(*drawn.values()) if isinstance(e, Constant)}
+        if hidden := ({"pi", "E"} & in_domains & {*lets}) | (in_laws & {*map(text, drawn)}):
+            raise BeltramiError(f"{hidden.pop()} is a constant in a domain or a law: rename it")
         return replace(context, random=drawn)
 
     def used_by(self, formulas: Iterable[Node]) -> dict[Node, Declared]:
@@ -97,6 +103,7 @@ def through_the_door(value: Any) -> Any:
 def _table(value: Any, most: int) -> Mapping[Any, Any]:
     if not isinstance(value, Mapping) or len(value) > most:
         raise BeltramiError(f"it must be a table of at most {most} names")
+    syntax.require_distinct(key for key in value if isinstance(key, str))
     return value
 
 

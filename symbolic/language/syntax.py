@@ -7,6 +7,7 @@ import keyword
 import re
 import unicodedata
 import warnings
+from collections.abc import Iterable
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any
@@ -27,6 +28,7 @@ def read(text: Any) -> ast.expr:
     source = " ".join(str(text).split())
     if len(source) > MAX_LENGTH:
         raise BeltramiError(f"a formula may have at most {MAX_LENGTH} characters")
+    require_distinct(re.findall(r"\w+", source))
     return _read(source.translate(_SIGNS))
 
 
@@ -82,3 +84,11 @@ def called(node: ast.AST) -> str | None:
 def listed(node: ast.expr) -> list[ast.expr] | None:
     """The members, if it is a list in round or square brackets."""
     return node.elts if isinstance(node, ast.Tuple | ast.List) else None
+
+
+def require_distinct(names: Iterable[str]) -> None:
+    """Python reads ϕ as φ, and ϵ as ε."""
+    spellings: dict[str, str] = {}
+    for name in names:
+        if (other := spellings.setdefault(unicodedata.normalize("NFKC", name), name)) != name:
+            raise BeltramiError(f"{other[:40]} and {name[:40]} are read as one name: rename one")

@@ -184,8 +184,10 @@ class Explicit:
                 is_vector = shapes.shape(body) != shapes.NUMBER
                 return self._derivative(self(body, scope), by, scope, is_vector)
             case forms.Repeated(body, by, count):
-                if not 0 <= (n := self.integer(count, scope)) <= 60:
+                if (n := self.integer(count, scope)) < 0:
                     raise NoSuchSizeError(f"there is no derivative of order {n}")
+                if n > 60:
+                    raise UnsupportedError("derivatives go up to the order 60")
                 return reduce(
                     lambda f, _: self._derivative(f, by, scope), range(n), self(body, scope)
                 )

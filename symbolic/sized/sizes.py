@@ -49,10 +49,11 @@ def schedule(statement: Statement) -> tuple[list[dict[Node, int]], bool]:
     numbers = (abs(e.value) for e in parts if isinstance(e, tree.Number))
     suggested = [int(x.floor()) + step for x in numbers if SMALL <= x < MAX_SIZE for step in (0, 1)]
     # Where the sizes have different least values, small ones are also counted from the largest.
+    # A lag or an offset may be negative.
     floor = max([1, *(span.low for span in spans)])
     rows = list(steps(len(sizes), sorted(suggested)[-6:]))
     small = [row for row in rows if max(row, default=0) < SMALL]
-    floors = [*((row, 0) for row in small), *((row, floor) for row in rows)]
+    floors = [*product(small, [0]), *product(small, [-SMALL]), *product(rows, [floor])]
     found = (_placed(where, dict(zip(sizes, row, strict=True)), low) for row, low in floors)
     return list({tuple(row.values()): row for row in found if row is not None}.values()), False
 
@@ -75,7 +76,7 @@ def _placed(where: Declarations, offsets: Mapping[Node, int], floor: int) -> dic
                 return None
         if not isinstance(span, Integers):
             raise BeltramiError(f"the range of the size {text(n)} may depend on other sizes only")
-        least, step = max(span.low, min(max(floor, 0), span.high)), offsets[n]
+        least, step = max(span.low, min(floor, span.high)), offsets[n]
         placed[n] = min(
             least + step if step < SMALL else max(step + 1, least + min(step, SMALL + 2)), span.high
         )

@@ -3,7 +3,10 @@
 import pytest
 from beltrami.proofs.claims import files
 from beltrami.proofs.claims.runner import examine
+from beltrami.symbolic.reading import Context
 from formulas import own_claim
+
+from beltrami import BeltramiError
 
 POSITIVE, NATURAL = "real(0, oo)", "integer(0, oo)"
 FALSE = [
@@ -190,3 +193,27 @@ def test_a_claim_with_an_empty_range_is_of_no_use(tmp_path):
         uses = ["small"]
     """
     assert outcome_of(tmp_path, text).verdict in ("exact", "refuted")
+
+
+@pytest.mark.parametrize(
+    ("statement", "where", "expected"),
+    [
+        ("diff(t^2, (t, n + 3)) == 0", {"n": "integer(-1, oo)", "t": "real"}, "refuted"),
+        ("diff(t^60, (t, 30*n)) > 0", {"n": "integer(1, 3)", "t": POSITIVE}, "exact"),
+    ],
+)
+def test_no_value_of_a_size_is_taken_for_granted(statement, where, expected):
+    assert verdict(statement, where) == expected
+
+
+@pytest.mark.parametrize(
+    ("tables", "message"),
+    [
+        ({"where": {"ϕ": "real", "φ": "real"}}, "read as one name"),
+        ({"random": {"x": "normal(pi, 1)", "pi": "beta(1, 1)"}}, "pi is a constant"),
+        ({"where": {"t": "real(0, pi)"}, "let": {"pi": "10"}}, "pi is a constant"),
+    ],
+)
+def test_one_name_has_one_meaning(tables, message):
+    with pytest.raises(BeltramiError, match=message):
+        Context().extended(**tables)
